@@ -29,42 +29,54 @@ import { registerSuggestCommand } from "./commands/suggest/suggest.ts";
 import { registerTrialsCommand } from "./commands/trials/trials.ts";
 import { registerTryFixCommand } from "./commands/why/try-fix.ts";
 import { registerWhyCommand } from "./commands/why/why.ts";
+import { EXAMPLES, examplesHelp, FIRST_EXAMPLES } from "./examples.ts";
 import { EXIT, printError, reportFailure } from "./exit.ts";
 import { keepSecretsOption, removalNote, startFiltering } from "./secrets.ts";
 import { printAside } from "./terminal.ts";
 
-/** A command's file declares its flags and imports its heavy code only once it runs. */
-const COMMANDS: ((program: Command) => void)[] = [
-  registerOpenCommand,
-  registerAuditCommand,
-  registerSuggestCommand,
-  registerHookCommand,
-  registerCompareCommand,
-  registerTrialsCommand,
-  registerRankCommand,
-  registerAskCommand,
-  registerWhyCommand,
-  registerTryFixCommand,
-  registerReportCommand,
-  registerAttributeCommand,
-  registerAblateCommand,
-  registerVerifyCommands,
-  registerWhatIfCommand,
-  registerHypothesesCommand,
-  registerCheckCommand,
-  registerMigrateCommand,
-  registerSchemaCommand,
-  registerKeygenCommand,
-  registerSignCommand,
-  registerExplainCommand,
-  registerDemoCommand,
-  registerModelEvalCommand,
-  registerModelExperimentCommand,
-  registerExperimentCommand,
-  registerCalibrationCommands,
-  registerDecisionExperimentCommand,
-  registerDecisionShapleyCommand,
-];
+/**
+ * By the heading that `--help` lists them under, in the order that a newcomer needs them.
+ * A command's file declares its flags and imports its heavy code only once it runs.
+ */
+const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  "See what is wrong:": [registerOpenCommand, registerAuditCommand, registerHookCommand],
+  "Check against your data and rules:": [registerSuggestCommand],
+  "Review many runs:": [
+    registerRankCommand,
+    registerAskCommand,
+    registerCompareCommand,
+    registerTrialsCommand,
+  ],
+  "Find why, and test a fix:": [
+    registerWhyCommand,
+    registerTryFixCommand,
+    registerAttributeCommand,
+    registerHypothesesCommand,
+  ],
+  "Share:": [registerReportCommand],
+  "Panel votes and decision records:": [
+    registerAblateCommand,
+    registerVerifyCommands,
+    registerWhatIfCommand,
+  ],
+  "Outcome Check packets and schemas:": [
+    registerCheckCommand,
+    registerMigrateCommand,
+    registerKeygenCommand,
+    registerSignCommand,
+    registerSchemaCommand,
+  ],
+  "Research with the simulator:": [
+    registerExplainCommand,
+    registerDemoCommand,
+    registerModelEvalCommand,
+    registerModelExperimentCommand,
+    registerExperimentCommand,
+    registerCalibrationCommands,
+    registerDecisionExperimentCommand,
+    registerDecisionShapleyCommand,
+  ],
+};
 
 /** These read no recorded text. Every other command takes --keep-secrets. */
 const NOTHING_RECORDED = [
@@ -78,8 +90,17 @@ export function createProgram(): Command {
     .version(version)
     .exitOverride()
     .configureOutput({ writeErr: () => {} });
-  for (const register of COMMANDS) register(program);
+  for (const [heading, registers] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const register of registers) register(program);
+  }
+  program
+    .commandsGroup("Help:")
+    .helpCommand("help [command]", "show a command's flags and examples");
+  program.addHelpText("after", examplesHelp(FIRST_EXAMPLES));
   for (const command of program.commands) {
+    const examples = EXAMPLES[command.name()];
+    if (examples) command.addHelpText("after", examplesHelp(examples));
     if (!NOTHING_RECORDED.includes(command.name())) command.addOption(keepSecretsOption());
   }
   return program.hook("preAction", (_, command) => startFiltering(command.opts()));
@@ -111,7 +132,7 @@ function describeMisuse(error: CommanderError, program: Command, first?: string)
   const help = ["inquest", names.find((name) => name === first), "--help"].filter(Boolean);
   const problem =
     error.code === "commander.help"
-      ? `Name a command: ${names.join(", ")}`
+      ? "Name a command, such as open or audit"
       : error.message.replace(/^error: /, "").replace(/\.$/, "");
   return `${problem.replaceAll("\n", " ")}. See "${help.join(" ")}".`;
 }

@@ -50,7 +50,7 @@ export function registerAttributeCommand(program: Command): void {
   const most = Number.MAX_SAFE_INTEGER;
   program
     .command("attribute")
-    .description("find what causes a bad outcome, by rollouts of your own program")
+    .description("find what causes a bad outcome, by rerunning your own program")
     .requiredOption(
       "--runner <command>",
       'reads lines {"id", "held", "seed"} and writes lines {"id", "bad"}',

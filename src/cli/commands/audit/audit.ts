@@ -19,7 +19,7 @@ export interface AuditCommandOptions extends SettingsOptions {
 export function registerAuditCommand(program: Command): void {
   addStateOptions(program.command("audit"))
     .addOption(repoOption())
-    .description("give a verdict on every run, and exit 1 if the evidence says no")
+    .description("check every run's claims and rules, and exit 1 if one fails")
     .argument("<path...>", "trace files, state snapshots or folders; - reads standard input")
     .option("--contract <file>", "check every run against this contract")
     .addOption(answersOption())

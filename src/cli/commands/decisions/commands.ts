@@ -17,7 +17,7 @@ const RUN =
 export function registerVerifyCommands(program: Command): void {
   program
     .command("verify")
-    .description("say which class of replay a run's decision records support, and what is missing")
+    .description("say how far a run can be replayed from its decision records, and what is missing")
     .argument("<run>", RUN)
     .addOption(
       new Option("--class <class>", "the class to require").choices(REPLAY_CLASSES).default("C1"),

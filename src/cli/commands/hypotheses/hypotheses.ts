@@ -8,7 +8,7 @@ export interface HypothesesOptions {
 export function registerHypothesesCommand(program: Command): void {
   program
     .command("hypotheses")
-    .description("say whether it is too early to act on an explanation; exits 1 on HALT")
+    .description("say whether an explanation is tested enough to act on, and exit 1 if not")
     .argument("<file>", "an outcome and its hypotheses, as JSON; - reads standard input")
     .option("--json", "print the verdict, action, digest, directive and warnings as JSON")
     .option("--records", "print that JSON with the ledger's four records")

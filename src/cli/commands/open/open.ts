@@ -18,7 +18,7 @@ const STATE = ["state", "stateBefore", "repo"];
 export function registerOpenCommand(program: Command): void {
   addStateOptions(program.command("open"))
     .addOption(repoOption())
-    .description("serve the workbench on this machine, with the given files loaded")
+    .description("look at the runs in your browser, served from this machine")
     .argument("[path...]", "trace files or folders")
     .addOption(
       new Option("--watch", "follow the files as they grow, and new ones in the folders").conflicts(

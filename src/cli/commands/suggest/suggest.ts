@@ -12,9 +12,7 @@ export interface SuggestOptions extends SettingsOptions {
 
 export function registerSuggestCommand(program: Command): void {
   addStateOptions(program.command("suggest"))
-    .description(
-      "propose a contract: where each write lands in the state, and what nearly all runs obey",
-    )
+    .description("propose rules for audit, from your database and from what nearly all runs do")
     .argument("<path...>", "trace files or folders; - reads standard input")
     .option("--output <file>", "write the rules as a contract")
     .option("--json", "print the result as JSON")

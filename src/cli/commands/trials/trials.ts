@@ -17,7 +17,7 @@ export interface TrialsOptions extends SettingsOptions {
 export function registerTrialsCommand(program: Command): void {
   program
     .command("trials")
-    .description("lay the trials of a task over each other and rank the forks, with no model calls")
+    .description("find where passing and failing trials of a task differ, with no model calls")
     .argument("<paths...>", "trace files, folders or ZIPs")
     .option("--task <id>", "draw this task (default: list the tasks that have several trials)")
     .addOption(measureOption())
