@@ -5,9 +5,18 @@ import { BUILT_CLI } from "./e2e/support/inquest.ts";
 const port = Number(process.env.INQUEST_PORT || 4317);
 const baseURL = `http://127.0.0.1:${port}/`;
 
+/** A newcomer's path: drop, see what is wrong, check it, find why, share. */
+const MAIN_PATH = [
+  ...["unread", "runs", "claims", "changes", "verdict"],
+  ...["state", "contract", "cause-to-fix", "report"],
+].map((name) => `e2e/${name}.spec.ts`);
+
 export default defineConfig({
   testDir: "e2e",
-  testMatch: "*.spec.ts",
+  projects: [
+    { name: "main-path", testMatch: MAIN_PATH },
+    { name: "long", testMatch: "*.spec.ts", testIgnore: MAIN_PATH },
+  ],
   // Playwright empties this folder on start, so runs side by side each need their own.
   outputDir: `test-results/${port}`,
   reporter: "list",

@@ -4,7 +4,7 @@ import base from "../../playwright.config.ts";
 export default defineConfig({
   ...base,
   testDir: ".",
-  testMatch: "*.live.ts",
+  projects: [{ testMatch: "*.live.ts" }],
   outputDir: "../../test-results/live",
   workers: 1,
   // A model on two processor cores takes seconds for each call.
