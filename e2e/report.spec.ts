@@ -174,3 +174,25 @@ test("the whole investigation goes into one file, less what is unticked or redac
   await expect(runRows(report.page)).toHaveCount(2);
   expect(report.trouble).toEqual([]);
 });
+
+test("a pinned excerpt loses a field's value, though the field is in a step that was not pinned", async ({
+  page,
+  browser,
+}) => {
+  await page.goto("./");
+  await drop(page, PRIVATE);
+  await runRows(page).getByRole("link").first().click();
+  await page.locator("[data-tab=conversation]").getByText("of 18 Quarry Road").click();
+  await inspector(page).getByRole("button", { name: /^Pin this/ }).click();
+  await page.getByRole("textbox", { name: "Comment" }).fill("She left 18 Quarry Road.");
+  await page.getByRole("link", { name: "Pins 1" }).click();
+  await page.getByRole("button", { name: "Export report" }).click();
+  await page.getByRole("textbox", { name: "Fields" }).fill("street");
+  const path = await downloaded(page, () =>
+    page.getByRole("button", { name: "Download", exact: true }).click(),
+  );
+
+  const report = await openFromDisk(browser, path);
+  await expect(report.page.getByText(/She left \[redacted/)).toBeVisible();
+  expect(readFileSync(path, "utf8") + JSON.stringify(dataIn(path))).not.toContain("Quarry");
+});
