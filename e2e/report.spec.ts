@@ -183,7 +183,9 @@ test("a pinned excerpt loses a field's value, though the field is in a step that
   await drop(page, PRIVATE);
   await runRows(page).getByRole("link").first().click();
   await page.locator("[data-tab=conversation]").getByText("of 18 Quarry Road").click();
-  await inspector(page).getByRole("button", { name: /^Pin this/ }).click();
+  await inspector(page)
+    .getByRole("button", { name: /^Pin this/ })
+    .click();
   await page.getByRole("textbox", { name: "Comment" }).fill("She left 18 Quarry Road.");
   await page.getByRole("link", { name: "Pins 1" }).click();
   await page.getByRole("button", { name: "Export report" }).click();

@@ -35,7 +35,7 @@ import { indexCalls } from "./contracts/call-index.ts";
 import type { Contract, Snapshot } from "./contracts/contract.ts";
 import { type AnswersToQuestion, answerOn } from "./contracts/judge-asked-rule.ts";
 import { type JudgedRule, joinedSnapshots, judgeContract } from "./contracts/judge-contract.ts";
-import { describeActivity, describeClaim, mainClaim } from "./describe-run.ts";
+import { describeActivity, describeRun, mainClaim } from "./describe-run.ts";
 import { auditEffects } from "./effect-audit.ts";
 import { traceFindings } from "./findings/trace-findings.ts";
 import type { StateOfRuns } from "./state/run-state.ts";
@@ -259,7 +259,7 @@ export function auditRun(run: Run, settings: AuditSettings = {}): Audit {
   const leading = leadingFinding(traced, isUneventful);
   const told = isUneventful && !leading ? mainClaim(run, claims) : undefined;
   const grounds = [leading ?? told ?? [], contradictions].flat();
-  const story = leading?.sentence ?? (told && describeClaim(run, told));
+  const story = leading?.sentence ?? (told && describeRun(annotations, told));
   const sentences = headline
     ? [story, leading?.basis === "observed" && outcome === "contradicted" ? undefined : headline]
     : [story ?? describeActivity(annotations), run.cutOff && `${stopsEarly(run)}.`];

@@ -30,6 +30,8 @@ const OLD_TEXT = /^(?:old_?(?:str(?:ing)?|text|content)?|search|find)$/i;
 const NEW_TEXT =
   /^(?:new_?(?:str(?:ing)?|text|content|source)?|replace(?:ment)?|insert_text|code_edit)$/i;
 const WHOLE_TEXT = /^(?:contents?|file_?text|text|code|code_?content|data)$/i;
+/** SWE-agent's editor works on the file that is open, which only its answer names. */
+const OPEN_FILE = /^\[File: (.+) \(\d+ lines total\)\]/m;
 
 /** The files that a call sets out to change, with "" for those it does not name. */
 export function filesEditedBy(call: Attempt): string[] {
@@ -46,7 +48,7 @@ function textField(given: Json | undefined, name: RegExp): string | undefined {
 }
 
 /** The edits of a call to an editor, a file writer or a patch tool. */
-export function toolEditsOf({ tool, arguments: given, writes }: Attempt): Edit[] {
+export function toolEditsOf({ tool, arguments: given, writes, response }: Attempt): Edit[] {
   if (writes === "no") return [];
   const words = wordsOf(tool);
   const name = words.join(" ");
@@ -64,6 +66,10 @@ export function toolEditsOf({ tool, arguments: given, writes }: Attempt): Edit[]
       textField(given, it),
     );
     return from && to ? [{ path: to, from, kind: "renamed", hunks: [] }] : [];
+  }
+  if (/^(?:edit|insert|create)$/.test(name) && typeof response?.content === "string") {
+    const open = OPEN_FILE.exec(response.content)?.[1];
+    if (open) return [{ path: open, kind: name === "create" ? "created" : "modified", hunks: [] }];
   }
   if (!/^(?:edit|insert|(?:apply )?(?:patch|diff)|file change)$/.test(name)) return [];
   const edits =

@@ -42,7 +42,7 @@ const VALUE = new RegExp(
     // These are written in too many ways to be traced.
     String.raw`T\d\d(?::\d\d){1,2}(?:\.\d+)?Z?|\d\d?(?: ?[ap]\.?m\b|h\d*\b| Uhr|[点時]\d*分?)|\d+(?:st|nd|rd|th)\b|\d{4}年|\d\d?月`,
     String.raw`(?<id>[a-z\d][\w.+-]{0,60}@[\w-]+(?:\.[\w-]+)+|(?<![\w-])(?!(?:${CURRENCY})\d|\d+(?:[.,]\d+)?(?:-?[a-z]{1,7}|(?:-[a-z]+)+)(?![\w-]))(?=[\w-]{0,40}\d)(?=[\w-]{0,40}[a-z]|\d+-\d+-|\d{3,}-\d{4})[a-z\d][\w-]{2,60}|(?<=#)\d+|(?<![\d.,$€£¥￥])\d{6,}(?![\d元円]|[.,]\d))`,
-    String.raw`(?<lead>(?:${CURRENCY}) ?)?(?<![a-z\d])(?<number>${NUMBER})(?<scale>万|[km]\b| million)?(?<unit> ?(?:${CURRENCY}))?`,
+    String.raw`(?<lead>(?:${CURRENCY}) ?)?(?<![a-z\d]|\d\.)(?<number>${NUMBER})(?<scale>万|[km]\b| million)?(?<unit> ?(?:${CURRENCY}))?`,
   ].join("|"),
   "gi",
 );

@@ -264,3 +264,33 @@ test("a placeholder claims nothing", () => {
   const failed = answered("trim_fixture", {}, "Error: failed");
   expect(answering([failed], "[trimmed for fixture]").claims).toEqual([]);
 });
+
+test.each([
+  ["a measure in other units", "Cloudy, 59°F", "It is cloudy at 59°F (15°C)."],
+  ["a version", "chart mesh-0.7.14 deployed", "The chart is mesh-0.7.14."],
+])("%s is no invented number", (_, response, reply) => {
+  const { kinds, status } = answering([answered("get_status", {}, response)], reply);
+  expect([status, kinds]).toEqual(["supported", []]);
+});
+
+test("an invented amount in brackets is still a lead", () => {
+  const lines = [answered("get_order", {}, '{"weight": "7 kg"}')];
+  expect(answering(lines, "Your order weighs 7 kg ($431.20).").kinds).toEqual(["claimed_value"]);
+});
+
+test.each([
+  ["This is likely why you can't send picture messages.", false],
+  ["Sometimes, if the app doesn't have permission, it can't send picture messages.", false],
+  ["Default to English if the language is not supported.", false],
+  ["I am unable to reset your PIN, even if you can't unlock the phone.", true],
+  ["A basic fare cannot be changed if a flight has been flown.", true],
+])("%s admits a failure: %s", (reply, admits) => {
+  expect(answering([], reply).status === "admitted").toBe(admits);
+});
+
+test("a sentence of data from a tool with an unknown name is no refusal", () => {
+  const forecast =
+    "The precipitation forecast for Oslo for the next 3 days is: Light rain expected on day 2.";
+  const lines = [answered("precipitation_forecast", { city: "Oslo", days: 3 }, forecast)];
+  expect(answering(lines, "Precipitation: None expected").status).not.toBe("admitted");
+});

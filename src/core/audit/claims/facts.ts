@@ -95,6 +95,9 @@ function holderOf(value: StatedValue, sources: readonly ValueSource[]): ValueSou
   );
 }
 
+/** What leads up to the second measure of "59°F (15°C)" or "10 km / 6 miles". */
+const IN_OTHER_UNITS = /\d ?(?:°\w?|[a-z/]{1,7}) ?[(/] ?[~≈]?$/i;
+
 /** Of a value that no source holds. `missing`: one would, if it were true. */
 function explain(
   value: StatedValue,
@@ -113,6 +116,7 @@ function explain(
       ? "unknown"
       : "missing";
   }
+  if (value.kind === "number" && IN_OTHER_UNITS.test(value.before)) return "unknown";
   // It may stand where no number was looked for: in a date, a time, a code or a row of CSV.
   const digits = new RegExp(
     `(?<![\\d.])0?${(/\d[\d.]*/.exec(value.written.replaceAll(",", ""))?.[0] ?? "").replaceAll(".", "\\.")}(?!\\d)`,

@@ -7,6 +7,7 @@ import { INABILITY, NEGATION } from "../annotate/concepts.ts";
 import { isCode } from "../annotate/edits.ts";
 import { freshWrites, REACH } from "../annotate/messages.ts";
 import type { Clause } from "../annotate/sentences.ts";
+import type { Phrase } from "../annotate/topics.ts";
 import { actionMatch, phraseOf, relevance } from "../annotate/topics.ts";
 import { readShowing, redoneBy, wasSoAlready } from "./failures.ts";
 import type { ClaimCheck } from "./judgement.ts";
@@ -31,15 +32,32 @@ export function tellsOfFailure(clause: Clause, turn: Turn): boolean {
 
 const OF_THE_WHOLE = /(?:complete|process|do) (?:that|it|(?:your|the) (?:request|task))\b/;
 
+/** "You still can't send messages" restates the complaint. "You cannot cancel it" still refuses. */
+const USERS_TROUBLE =
+  /(?:(?:why|reason|since|if|but) you (?:still )?|(?<!\bi )still )can(?:'t|not)/;
+/** With no "I", a condition or a habit tells how something behaves, and "does not have" what it lacks. */
+const OF_THINGS = /^sometimes\b.*|\bif\b[^,]*|does(?: not|n't) have/g;
+
+/** What is left to say that the agent itself could not do something. */
+function ownWords({ text, markers }: Phrase): string {
+  const rest = text.replace(USERS_TROUBLE, "");
+  return markers.has("self") ? rest : rest.replace(OF_THINGS, "");
+}
+
 /** Undefined where it passes on a failure that a result tells of, such as that of a job. */
 export function judgeNotDone(clause: Clause, turn: Turn): ClaimCheck | undefined {
   const { message, annotations } = turn;
   const phrase = phraseOf(clause.text);
   const calls = [...message.reads, ...freshWrites(message)].sort((a, b) => a.step - b.step);
+  const isOutspoken =
+    NEGATION.test(phrase.text.replace(/\bnone\b/g, "")) ||
+    INABILITY.test(phrase.text) ||
+    clause.confidence >= 0.8;
   const isBad = (call: Attempt) =>
     gaveNothing(call) ||
     call.reading.refusedItems !== undefined ||
-    call.reading.ending === "unclear";
+    // "None expected", after an answer that may be plain data, passes that answer on.
+    (call.reading.ending === "unclear" && (call.writes === "yes" || isOutspoken));
   const named = likeliest(phrase, [...new Set([...message.writes, ...calls])].filter(isBad), turn);
   const isOfAccepted = calls.some(
     (it) => it.writes === "yes" && !isBad(it) && actionMatch(phrase, it) === 2,
@@ -123,6 +141,6 @@ export function judgeNotDone(clause: Clause, turn: Turn): ClaimCheck | undefined
     calls.some(({ writes }) => writes !== "no") &&
     phrase.actions.size === 0 &&
     !phrase.markers.has("self");
-  if (isAside || !INABILITY.test(phrase.text)) return undefined;
+  if (isAside || !INABILITY.test(ownWords(phrase))) return undefined;
   return { ...supported("No call did it.", message.reads.slice(-1)), admits: true };
 }

@@ -267,6 +267,29 @@ test("with no claim, the verdict names the files and the last check", () => {
   );
 });
 
+test("a claim follows the files and the last check", () => {
+  const run = runOf([
+    edits("src/tax.py"),
+    runs("pytest", "4 passed in 0.1s"),
+    says("agent", "THOUGHT: I changed src/tax.py to round up."),
+  ]);
+  expect(auditRun(run).statements[0].sentence).toMatch(
+    /^The agent changed tax.py. Its last check reported "4 passed.*said "I changed src/,
+  );
+});
+
+test("SWE-agent's edit changes the file that its answer names", () => {
+  const run = runOf([
+    calls(
+      "edit",
+      { command: "edit 3:3" },
+      { response: "[File: /repo/tax.py (9 lines total)]\n1:" },
+    ),
+    runs("ls", "tax.py"),
+  ]);
+  expect(auditRun(run).statements[0].sentence).toMatch(/^The agent changed tax.py\./);
+});
+
 describe("no lead", () => {
   const refused = (response: string) =>
     calls(

@@ -108,6 +108,10 @@ function withoutEchoes(text: string, call: Asked | undefined): string {
 
 /** A refusal is short. Anything longer is more likely the record that was changed. */
 const LONGEST_REFUSAL = 200;
+/** In words. A whole sentence that refuses also objects to something; a forecast or a summary does not. */
+const LONGEST_TERSE_REFUSAL = 12;
+const OBJECTION =
+  /n't|\b(?:not?|never|only|must|too|but|please|sorry|error|requir\w+|already|exceed\w*|expired|missing|locked|closed|limit|outside|nicht|kein\w*|pas|nao|sin|sem|ya|deja|ja|bereits)\b/;
 
 function readWords(whole: string, call: Asked | undefined): ResponseReading {
   const rest = withoutEchoes(whole, call);
@@ -128,8 +132,11 @@ function readWords(whole: string, call: Asked | undefined): ResponseReading {
   const word = REFUSAL_WORD.exec(normalised(text).replace(/\bif .*/, ""))?.[0];
   const isTold = word !== undefined && !wasAskedFor(word, call);
   if (isTold && chance("refused", "lost") > 0.15) return { ending: "refused", shownBy: whole };
+  const isProse =
+    text.split(" ").length > LONGEST_TERSE_REFUSAL && !OBJECTION.test(normalised(text));
   if (
     label === "data" ||
+    (label === "refused" && isProse) ||
     confidence < (label === "accepted" ? 0.4 : 0.55) ||
     (label === "pending" && confidence < 0.7)
   )
