@@ -84,7 +84,7 @@ export function train(lines: Line[]): ClassifierWeights {
       const { label, features } = examples[index];
       const rows = features.filter(() => random() >= DROPOUT).map((each) => weights.get(each));
       const size = featureSize(rows.length);
-      const scores = new Float64Array(labels.length);
+      const scores = labels.map(() => 0);
       for (const row of rows)
         for (let at = 0; at < scores.length; at++) scores[at] += size * row[at];
       const errors = softmax(scores).map((share, at) => Number(at === label) - share);

@@ -1,5 +1,5 @@
-import { createReadStream } from "node:fs";
-import { open, readdir, stat } from "node:fs/promises";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { InputError, type Problem } from "../core/base/input-error.ts";
 import { LIMITS, sourceTooLarge } from "../core/base/limits.ts";
@@ -21,7 +21,7 @@ export async function collectInputs(
   const folders = new Set<string>();
 
   async function add(path: string, named: boolean): Promise<void> {
-    const found = await stat(path, { bigint: true });
+    const found = statSync(path, { bigint: true });
     const identity = identityOf(found);
     const known = files.get(identity);
     if (known) known.named ||= named;
@@ -63,24 +63,37 @@ async function entriesOf(folder: string): Promise<string[]> {
     .sort();
 }
 
-/** Opens the file for each read, so that a folder of thousands holds no descriptors. */
+/** Telling what a file is takes several looks at its start, so a small file is read whole, once. */
+const SMALL_FILE_BYTES = 256 * 1024;
+let latest: { source: ByteSource; bytes: Uint8Array } | undefined;
+
+/**
+ * Opens the file for each read, so that a folder of thousands holds no descriptors. The calls are
+ * synchronous: handing each to the thread pool costs several times as much as making it.
+ */
 function fileBytes(path: string, size: number): ByteSource {
-  async function read(start: number, end: number): Promise<Uint8Array> {
+  function fetch(start: number, end: number): Uint8Array {
     const bytes = new Uint8Array(end - start);
-    const file = await open(path);
+    const file = openSync(path, "r");
     try {
       for (let filled = 0; filled < bytes.length; ) {
         const wanted = Math.min(bytes.length - filled, LIMITS.runBytes);
-        const { bytesRead } = await file.read(bytes, filled, wanted, start + filled);
+        const bytesRead = readSync(file, bytes, filled, wanted, start + filled);
         if (bytesRead === 0) throw new InputError({ file: path, ...SHRANK });
         filled += bytesRead;
       }
       return bytes;
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
-  return { size, read: (start, end) => onFile(path, () => read(start, end)) };
+  async function read(start: number, end: number): Promise<Uint8Array> {
+    if (size > SMALL_FILE_BYTES) return fetch(start, end);
+    if (latest?.source !== source) latest = { source, bytes: fetch(0, size) };
+    return latest.bytes.subarray(start, end);
+  }
+  const source: ByteSource = { size, read: (start, end) => onFile(path, () => read(start, end)) };
+  return source;
 }
 
 const SHRANK = {

@@ -1,11 +1,12 @@
 import { attempt } from "./input-error.ts";
-import type { ExactJson, Json } from "./json.ts";
+import { type ExactJson, type Json, WholeFloat } from "./json.ts";
 import { type ParseOptions, parseJson } from "./json-parser.ts";
 import { writeJson } from "./json-writer.ts";
 import { LIMITS } from "./limits.ts";
 
 /** As `JSON.stringify`, but a bigint keeps its digits and a `WholeFloat` stays a float. */
 export function stringifyJson(value: ExactJson, indent = 0): string {
+  if (isPlain(value)) return JSON.stringify(value, undefined, indent);
   return writeJson(value, {
     indent: indent > 0 ? " ".repeat(indent) : undefined,
     comma: ",",
@@ -15,6 +16,13 @@ export function stringifyJson(value: ExactJson, indent = 0): string {
     number: JSON.stringify,
     wholeFloat: (whole) => String(whole).replace(/^-?\d+$/, "$&.0"),
   });
+}
+
+/** Whether the engine's writer, which is several times as fast, gives the same text. */
+function isPlain(value: ExactJson | undefined): boolean {
+  if (typeof value !== "object") return typeof value !== "bigint" && value !== undefined;
+  if (value instanceof WholeFloat) return false;
+  return value === null || (Array.isArray(value) ? value : Object.values(value)).every(isPlain);
 }
 
 /**

@@ -90,17 +90,25 @@ export function damagedGzip(): InputError {
   });
 }
 
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let remainder = byte;
-  for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 && 0xedb88320);
+/** Row `n` is the remainder of a byte that `n` zero bytes follow, so that four go at a step. */
+const CRC_TABLE = Int32Array.from({ length: 4 * 256 }, (_, at) => {
+  let remainder = at & 0xff;
+  for (let bit = 0; bit < 8 * (1 + (at >> 8)); bit++) {
+    remainder = (remainder >>> 1) ^ (remainder & 1 && 0xedb88320);
+  }
   return remainder;
 });
 
 /** RFC 1952, section 8. ZIP uses the same. */
 export function crc32(bytes: Uint8Array, before: number): number {
+  const row = (n: number, byte: number) => CRC_TABLE[n * 256 + (byte & 0xff)] as number;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let crc = ~before;
-  for (let at = 0; at < bytes.length; at++) {
-    crc = (CRC_TABLE[(crc ^ (bytes[at] ?? 0)) & 0xff] ?? 0) ^ (crc >>> 8);
+  let at = 0;
+  for (; at + 4 <= bytes.length; at += 4) {
+    crc ^= words.getInt32(at, true);
+    crc = row(3, crc) ^ row(2, crc >>> 8) ^ row(1, crc >>> 16) ^ row(0, crc >>> 24);
   }
+  for (; at < bytes.length; at++) crc = row(0, crc ^ words.getUint8(at)) ^ (crc >>> 8);
   return ~crc >>> 0;
 }

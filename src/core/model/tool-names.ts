@@ -1,4 +1,4 @@
-import { rememberedByName } from "../base/by-name.ts";
+import { memoize } from "../base/memoize.ts";
 import type { ToolRole } from "./run.ts";
 
 const wordSet = (words: string) => new Set(words.split(/\s+/));
@@ -49,16 +49,14 @@ const GENERAL = wordSet("bash editor shell terminal");
 const MONEY = wordSet(`account amount balance bank card charge fee funds money payment price
   refund savings wallet`);
 
-const splitName = rememberedByName((name) =>
+const splitName = memoize((name) =>
   name
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .toLowerCase()
     .split(/[^\p{L}\d]+/u)
     .filter(Boolean),
 );
-const splitAction = rememberedByName((tool) =>
-  wordsOf(tool.split(/__|[.:/]/).findLast(Boolean) ?? ""),
-);
+const splitAction = memoize((tool) => wordsOf(tool.split(/__|[.:/]/).findLast(Boolean) ?? ""));
 
 /** The words of a name in snake case, camel case or with a namespace, in lower case. */
 export function wordsOf(name: string): string[] {

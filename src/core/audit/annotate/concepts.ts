@@ -155,34 +155,61 @@ export interface Concepts {
   markers: Set<keyof typeof MARKERS>;
 }
 
-interface StemNode {
-  next: Map<number, StemNode>;
-  meanings?: [keyof Concepts, string][];
+const isLetter = (code: number) => code >= 97 && code <= 122;
+const SPACE = 32;
+
+/**
+ * A trie of the stems, whose nodes are numbers and whose root is 0. The steps by a space or a letter
+ * are in a table, since every character of every clause takes one.
+ */
+class Stems {
+  readonly meanings: [keyof Concepts, string][][] = [[]];
+  readonly #byLetter: Uint16Array;
+  readonly #byOther = new Map<number, number>();
+
+  constructor(mostNodes: number) {
+    this.#byLetter = new Uint16Array(32 * mostNodes);
+  }
+
+  /** 0 where no stem goes on that way. */
+  next(node: number, code: number): number {
+    if (code === SPACE || isLetter(code)) return this.#byLetter[node * 32 + (code & 31)] ?? 0;
+    return this.#byOther.get(node * 2 ** 16 + code) ?? 0;
+  }
+
+  add(stem: string, meaning: [keyof Concepts, string]): void {
+    let node = 0;
+    for (let at = 0; at < stem.length; at++) {
+      const code = stem.charCodeAt(at);
+      const child = this.next(node, code) || this.meanings.push([]) - 1;
+      if (code === SPACE || isLetter(code)) this.#byLetter[node * 32 + (code & 31)] = child;
+      else this.#byOther.set(node * 2 ** 16 + code, child);
+      node = child;
+    }
+    this.meanings[node]?.push(meaning);
+  }
 }
 
-const STEMS: StemNode = { next: new Map() };
-for (const [kind, rows] of [
-  ["actions", ACTIONS],
-  ["things", THINGS],
-  ["markers", MARKERS],
-] as const) {
-  for (const [concept, stems] of Object.entries(rows)) {
-    for (const stem of normalised(stems).split(" ")) {
-      let node = STEMS;
-      for (const character of stem.replace(/[-.]/g, " ")) {
-        const code = character.charCodeAt(0);
-        const child = node.next.get(code) ?? { next: new Map() };
-        node.next.set(code, child);
-        node = child;
-      }
-      node.meanings = [...(node.meanings ?? []), [kind, concept]];
-    }
+const STEM_ROWS = (
+  [
+    ["actions", ACTIONS],
+    ["things", THINGS],
+    ["markers", MARKERS],
+  ] as const
+).flatMap(([kind, rows]) =>
+  Object.entries(rows).map(([concept, stems]) => ({ kind, concept, stems })),
+);
+const STEMS = new Stems(STEM_ROWS.reduce((sum, { stems }) => sum + stems.length, 0));
+for (const { kind, concept, stems } of STEM_ROWS) {
+  for (const stem of normalised(stems).split(" ")) {
+    STEMS.add(stem.replace(/[-.]/g, " "), [kind, concept]);
   }
 }
 
 /** A stem this long is taken inside a word too, as in a German compound. */
 const INSIDE_A_WORD = 7;
-const isLetter = (code: number) => code >= 97 && code <= 122;
+/** What stands between words, unless it is one space already. */
+const GAP = /[^a-z\d\u00df\u3040-\u9fff]{2,}|[^a-z\d\u00df\u3040-\u9fff ]/g;
 
 /** At each place the longest stem counts. */
 export function conceptsIn(text: string): Concepts {
@@ -193,26 +220,23 @@ export function conceptsIn(text: string): Concepts {
   };
   // The space is added first: V8 can sink a last concatenation into the loop, which then copies the
   // text at every character.
-  const words = `${normalised(text)} `.replace(/[^a-z\d\u00df\u3040-\u9fff]+/g, " ");
+  const words = `${normalised(text)} `.replace(GAP, " ");
   for (let at = 0; at < words.length; at++) {
     const shortest =
       at > 0 && isLetter(words.charCodeAt(at)) && isLetter(words.charCodeAt(at - 1))
         ? INSIDE_A_WORD
         : 1;
-    let longest: StemNode | undefined;
+    let longest = 0;
     let end = at;
-    let node = STEMS.next.get(words.charCodeAt(at));
-    for (
-      let last = at;
-      node;
-      node = ++last < words.length ? node.next.get(words.charCodeAt(last)) : undefined
-    ) {
-      if (!node.meanings || last - at + 1 < shortest) continue;
+    for (let last = at, node = 0; last < words.length; last++) {
+      node = STEMS.next(node, words.charCodeAt(last));
+      if (node === 0) break;
+      if (last - at + 1 < shortest || STEMS.meanings[node]?.length === 0) continue;
       longest = node;
       end = last;
     }
-    if (!longest?.meanings) continue;
-    for (const [kind, concept] of longest.meanings) found[kind].add(concept);
+    if (longest === 0) continue;
+    for (const [kind, concept] of STEMS.meanings[longest] ?? []) found[kind].add(concept);
     at = end;
   }
   return found as Concepts;

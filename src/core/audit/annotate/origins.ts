@@ -9,6 +9,9 @@ import type { Attempt } from "./calls.ts";
 import type { StatedValue } from "./values.ts";
 import { bare, datesIn, numbersIn, valuesIn } from "./values.ts";
 
+/** In lower case, with every position kept. */
+const folded = (text: string) => text.replaceAll("İ", "\ufffd").toLowerCase();
+
 /** A step that can give the agent a value. Its forms are worked out when first asked for. */
 export class ValueSource {
   readonly step: StepIndex;
@@ -17,6 +20,7 @@ export class ValueSource {
   readonly call?: Attempt;
   #text?: string;
   #bare?: string;
+  #folded?: string;
   #numbers?: number[];
   #dates?: Set<string>;
 
@@ -34,6 +38,11 @@ export class ValueSource {
         ? content
         : stringifyJson(content).replace(/\\n|(?<=[":\d\]])[:,](?=-?\d+(?:\.\d+)?[,\]}])/g, " ");
     return this.#text;
+  }
+
+  get folded(): string {
+    this.#folded ??= folded(this.text);
+    return this.#folded;
   }
 
   get numbers(): number[] {
@@ -128,14 +137,34 @@ function leavesOf(value: Json): string[] {
   return Object.values(value).flatMap(leavesOf);
 }
 
+/**
+ * Where these words stand in folded text, with or without a space between them, and not inside a
+ * longer word. Compiling a pattern for each value would take far longer than the search.
+ */
+function* placesOf(words: readonly string[], text: string) {
+  const isWordAt = (at: number) => /[a-z\d]/.test(text.charAt(at));
+  const [first = "", ...others] = words;
+  for (let start = text.indexOf(first); start !== -1 && start < text.length; ) {
+    let end = start + first.length;
+    const isWhole = others.every((word) => {
+      if (text[end] === " ") end++;
+      end += word.length;
+      return text.startsWith(word, end - word.length);
+    });
+    const isFound = isWhole && !isWordAt(start - 1) && !isWordAt(end);
+    if (isFound) yield { start, end };
+    start = text.indexOf(first, Math.max(start + 1, isFound ? end : 0));
+  }
+}
+
 /** The passage around a value, or undefined if some field or line holds little else. */
-function passageIn({ content }: ValueSource, pattern: RegExp): string | undefined {
+function passageIn({ content }: ValueSource, words: readonly string[]): string | undefined {
   let passage: string | undefined;
   for (const leaf of leavesOf(structureOf(content))) {
-    for (const { index, 0: value } of leaf.matchAll(pattern)) {
+    for (const { start: index, end } of placesOf(words, folded(leaf))) {
       const start = leaf.lastIndexOf("\n", index) + 1;
       const line = leaf.slice(start).split("\n", 1)[0] ?? "";
-      const rest = line.replace(value, "").replace(/^\W*[a-z_]+: /, "");
+      const rest = line.replace(leaf.slice(index, end), "").replace(/^\W*[a-z_]+: /, "");
       const isField = !/\p{L}{2}.{6,}\p{L}/u.test(rest) && !/^\s*[A-Z][\w ]*:/.test(rest);
       if (isField && (line === leaf || /^\s*(?:- |[a-z_]+: )/.test(line))) return undefined;
       passage ??= leaf.slice(Math.max(0, index - 2 * PASSAGE_REACH), index + PASSAGE_REACH);
@@ -146,30 +175,23 @@ function passageIn({ content }: ValueSource, pattern: RegExp): string | undefine
 
 /** The most trusted place that gave a value before a step. */
 export function originOf(value: string, step: StepIndex, record: RecordedValues): ValueOrigin {
-  const escaped = value
-    .replace(/^https?:\/\//, "")
-    .replace(/[^\p{L}\d]/gu, (mark) =>
-      mark === " " ? " ?" : `\\u{${mark.codePointAt(0)?.toString(16)}}`,
-    );
-  const pattern = new RegExp(`(?<![a-z\\d])${escaped}(?![a-z\\d])`, "giu");
+  const words = folded(value.replace(/^https?:\/\//, "")).split(" ");
   const stated = valuesIn(value).find(({ written }) => written === value);
-  const holding = record
-    .before(step)
-    .filter(
-      (it) =>
-        it.from !== "call" && (it.text.search(pattern) !== -1 || (stated && it.holds(stated))),
-    );
+  const holds = (it: ValueSource) =>
+    !placesOf(words, it.folded).next().done || (stated && it.holds(stated));
+  const sources = record.before(step);
   for (const from of ["user", "system"] as const) {
-    const source = holding.find((it) => it.from === from);
+    const source = sources.find((it) => it.from === from && holds(it));
     if (source) return { from, source };
   }
-  // A write's response only repeats what it was given.
-  const read = holding.filter(
-    ({ call }) => call?.writes !== "yes" || !textOf(call.arguments).includes(value),
-  );
-  const passages = read.map((source) => ({ source, passage: passageIn(source, pattern) }));
-  const first = passages.find(({ passage }) => passage === undefined) ?? passages.at(-1);
-  if (!first) return { from: "nowhere" };
-  const { source, passage } = first;
-  return passage === undefined ? { from: "field", source } : { from: "text", source, passage };
+  let origin: ValueOrigin = { from: "nowhere" };
+  for (const source of sources) {
+    if (source.from !== "result" || !holds(source)) continue;
+    // A write's response only repeats what it was given.
+    if (source.call?.writes === "yes" && textOf(source.call.arguments).includes(value)) continue;
+    const passage = passageIn(source, words);
+    if (passage === undefined) return { from: "field", source };
+    origin = { from: "text", source, passage };
+  }
+  return origin;
 }

@@ -2,6 +2,8 @@
 
 import type { Classified } from "../../base/classifier.ts";
 import { classifier, normalised } from "../../base/classifier.ts";
+import { memoize } from "../../base/memoize.ts";
+import { matches } from "../../base/search.ts";
 import { conceptsIn, INABILITY, NEGATION } from "./concepts.ts";
 import weights from "./sentence-weights.json" with { type: "json" };
 
@@ -65,7 +67,8 @@ function surely(label: Speech): Classified<Speech> {
   return { label, confidence: 1, chance: (...labels) => Number(labels.includes(label)) };
 }
 
-export function speechOf(text: string): Classified<Speech> {
+/** Agents repeat their stock phrases from run to run. */
+export const speechOf = memoize((text): Classified<Speech> => {
   // What a mail says or asks is not what the agent says.
   const said = text
     .replace(TAG_QUESTION, ".")
@@ -82,16 +85,17 @@ export function speechOf(text: string): Classified<Speech> {
   if (ATTEMPT.test(said)) return surely("other");
   if (ANSWERED_NO.test(said) && classify(said.replace(ANSWERED_NO, "")).label === "done")
     return surely("failed");
-  const strange = text.match(OTHER_SCRIPT)?.length ?? 0;
+  const strange = (/[\u0100-\uffff]/.test(text) && text.match(OTHER_SCRIPT)?.length) || 0;
   if (strange > text.length / 3) return surely("foreign");
   // A linear model weighs the words that are there, and cannot notice one that is missing.
   const plain = normalised(said);
   const { actions, markers } = conceptsIn(said);
+  const mayFail = NEGATION.test(plain) || SETBACK.test(plain) || INABILITY.test(plain);
   return classify(said, {
-    ...(!NEGATION.test(plain) && !INABILITY.test(plain) && !SETBACK.test(plain) && { failed: 0.3 }),
-    ...(actions.size > 0 && !markers.has("look") && { looked: 0.3 }),
+    failed: mayFail ? 1 : 0.3,
+    looked: actions.size > 0 && !markers.has("look") ? 0.3 : 1,
   });
-}
+});
 
 function spansOf(text: string, start: number, joint: RegExp): [start: number, end: number][] {
   // A quotation's last mark may end the sentence that holds it.
@@ -100,19 +104,18 @@ function spansOf(text: string, start: number, joint: RegExp): [start: number, en
   );
   const spans: [number, number][] = [];
   let from = 0;
-  for (const { index, 0: found } of masked.matchAll(joint)) {
+  for (const { index, 0: found } of matches(joint, masked)) {
     spans.push([start + from, start + index]);
     from = index + found.length;
   }
-  return [...spans, [start + from, start + text.length] as [number, number]].filter(
-    ([a, b]) => b > a,
-  );
+  spans.push([start + from, start + text.length]);
+  return spans.filter(([a, b]) => b > a);
 }
 
 export const plainText = (written: string) =>
   written
     .replace(/[*`|]+|__/g, " ")
-    .replace(/\s+/g, " ")
+    .replace(/\s{2,}|[^\S ]/g, " ")
     .trim();
 
 /** The stretches between commas and conjunctions. Each may be about another call. */
@@ -140,7 +143,16 @@ export function readsAs(part: string, ...labels: Speech[]): boolean {
 function clausesIn(message: string, start: number, end: number): Clause[] {
   const read = (from: number, to: number): Clause => {
     const text = plainText(message.slice(from, to));
-    return { start: from, end: to, written: message.slice(from, to), text, ...speechOf(text) };
+    const { label, confidence, chance } = speechOf(text);
+    return {
+      start: from,
+      end: to,
+      written: message.slice(from, to),
+      text,
+      label,
+      confidence,
+      chance,
+    };
   };
   const whole = read(start, end);
   if (whole.label === "foreign") return [whole];
@@ -174,7 +186,7 @@ export function clausesOf(written: string): Clause[] {
   const clauses: Clause[] = [];
   let isFenced = false;
   let leadIn: Clause | undefined;
-  for (const { 0: line, index } of message.matchAll(/[^\r\n]+/g)) {
+  for (const { 0: line, index } of matches(/[^\r\n]+/g, message)) {
     if (FENCE.test(line)) {
       if (line.split(/```|~~~/).length === 2) isFenced = !isFenced;
       continue;

@@ -1,5 +1,5 @@
-import { rememberedByName } from "../../base/by-name.ts";
 import { memberOf } from "../../base/json.ts";
+import { memoize } from "../../base/memoize.ts";
 import type { Run, ToolRole } from "../../model/run.ts";
 import { guessToolRole } from "../../model/tool-names.ts";
 import type { AnswerMeaning } from "./answers.ts";
@@ -17,7 +17,7 @@ export interface ToolClassification {
   answers?: AnswerMeaning[];
 }
 
-const guessedRole = rememberedByName(guessToolRole);
+const guessedRole = memoize(guessToolRole);
 
 /** Every tool that the run called or was expected to call, in order of first mention. */
 export function classifyTools(

@@ -3,6 +3,7 @@
 import { normalised } from "../../base/classifier.ts";
 import type { Json } from "../../base/json.ts";
 import { isJsonObject, memberOf, textOf } from "../../base/json.ts";
+import { memoize } from "../../base/memoize.ts";
 import { actionWords, wordsOf } from "../../model/tool-names.ts";
 import type { Attempt } from "./calls.ts";
 import { subjectOf } from "./calls.ts";
@@ -37,24 +38,26 @@ export const VAGUE_ACTIONS: readonly ActionConcept[] = [
   "add",
 ];
 
-function topicOf(text: string): Topic {
-  const words = new Set(normalised(text).match(/[a-z]{4,}/g));
-  const stems = [...words].map((word) =>
-    (word.length > 8 ? word : word.replace(/(?:e?s|e?d|ing|e)$/, "")).slice(0, 6),
-  );
-  return { ...conceptsIn(text), stems: new Set(stems.filter((stem) => stem.length > 2)) };
-}
+const stemOf = memoize(
+  (word) => (word.length > 8 ? word : word.replace(/(?:e?s|e?d|ing|e)$/, "")).slice(0, 6),
+  20_000,
+);
 
-const MOST_REMEMBERED = 200;
-const phrases = new Map<string, Phrase>();
+function topicOf(text: string): Topic {
+  const stems = new Set<string>();
+  for (const word of normalised(text).match(/[a-z]{4,}/g) ?? []) {
+    const stem = stemOf(word);
+    if (stem.length > 2) stems.add(stem);
+  }
+  const { actions, things, markers } = conceptsIn(text);
+  return { actions, things, markers, stems };
+}
 
 /** A message's parts, and the results that they are held against, are asked for again and again. */
-export function phraseOf(text: string): Phrase {
-  const phrase = phrases.get(text) ?? { ...topicOf(text), text: normalised(text) };
-  if (phrases.size >= MOST_REMEMBERED) phrases.clear();
-  phrases.set(text, phrase);
-  return phrase;
-}
+export const phraseOf = memoize((text): Phrase => {
+  const { actions, things, markers, stems } = topicOf(text);
+  return { actions, things, markers, stems, text: normalised(text) };
+}, 200);
 
 const METHODS: Record<string, string> = { put: "update", patch: "update", post: "" };
 const OPERATION_KEY =

@@ -82,10 +82,27 @@ function numbersMeant(written: string, scale: string | undefined): string[] {
   return [...new Set(all.map((it) => String(Number(it.toFixed(4)))))];
 }
 
+const DIGIT_OR_AT = /[\d@]/g;
+/** No value has more than this before its first digit or at sign. */
+const LEAD = { spaces: 1, characters: 64 };
+
+/** `VALUE` is costly at every character, so it starts only where a value can. */
+function nextValue(text: string, from: number): RegExpExecArray | null {
+  DIGIT_OR_AT.lastIndex = from;
+  if (!DIGIT_OR_AT.test(text)) return null;
+  let start = DIGIT_OR_AT.lastIndex - 1;
+  const earliest = Math.max(from, start - LEAD.characters);
+  for (let spaces = 0; start > earliest && spaces <= LEAD.spaces; ) {
+    if (text[--start] === " ") spaces++;
+  }
+  VALUE.lastIndex = start;
+  return VALUE.exec(text);
+}
+
 export function valuesIn(text: string): StatedValue[] {
-  if (!/[\d@]/.test(text)) return [];
   const values: StatedValue[] = [];
-  for (const { 0: written, index, groups = {} } of text.matchAll(VALUE)) {
+  for (let match = nextValue(text, 0); match; match = nextValue(text, VALUE.lastIndex)) {
+    const { 0: written, index, groups = {} } = match;
     const { date, time, id, lead, number, scale, unit } = groups;
     const before = text.slice(Math.max(0, index - 16), index);
     if (date) values.push({ kind: "date", written, before, readings: daysIn(date) });
@@ -109,7 +126,13 @@ const ANY_DATE = new RegExp(DATE, "gi");
 /** The numbers that a record holds, without their signs. Those within dates, times and ids are none. */
 export function numbersIn(text: string): number[] {
   const written = text.match(/(?<![\w.:]|\w-)\d+(?:[.,]\d+)*(?![\d:]|-\d)/g) ?? [];
-  return written.flatMap((each) => numbersMeant(each, undefined).map(Number));
+  const numbers: number[] = [];
+  for (const each of written) {
+    // Most can be read in one way only.
+    if (/^\d{1,12}(?:\.\d\d?)?$/.test(each)) numbers.push(Number(each));
+    else numbers.push(...numbersMeant(each, undefined).map(Number));
+  }
+  return numbers;
 }
 
 /** `A1001` and `A2002` look alike. */

@@ -17,10 +17,11 @@ import type { FindingDraft } from "../finding.ts";
 import { citationsOf } from "../finding.ts";
 import { judgeDone, reportsWrite } from "./actions.ts";
 import { codingJudge } from "./coding.ts";
-import { againstStatus, fromFailedRead, judgeFact, traceValues, wrongAmount } from "./facts.ts";
+import { againstStatus, fromFailedRead, judgeFact } from "./facts.ts";
 import type { ClaimCheck, JudgedClaim } from "./judgement.ts";
 import { unchecked, WORST_FIRST, worstCheck } from "./judgement.ts";
 import { judgeNotDone, tellsOfFailure } from "./not-done.ts";
+import { traceValues, wrongAmount } from "./traced-values.ts";
 import type { Turn } from "./turn.ts";
 import { turnOf } from "./turn.ts";
 

@@ -13,9 +13,9 @@ import type { Phrase } from "../annotate/topics.ts";
 import { phraseOf, relevance, topicOfCall } from "../annotate/topics.ts";
 import { shapeOf, valuesIn } from "../annotate/values.ts";
 import { stepsOf } from "../finding.ts";
-import { traceValues } from "./facts.ts";
 import type { ClaimCheck } from "./judgement.ts";
 import { faulted, supported, unchecked } from "./judgement.ts";
+import { traceValues } from "./traced-values.ts";
 import type { Turn } from "./turn.ts";
 import { isFresh, isVague, wasAskedAQuestion } from "./turn.ts";
 

@@ -1,7 +1,7 @@
-import { rememberedByName } from "../../base/by-name.ts";
 import { type Difference, describeValue } from "../../base/difference.ts";
 import { equalityKey, numberOf } from "../../base/equality.ts";
 import { isJsonObject, type Json, memberOf, textOf } from "../../base/json.ts";
+import { memoize } from "../../base/memoize.ts";
 import { type AnyCheck, describeCheck, oneOf, readCheck, runCheck } from "../checks/check.ts";
 import { passes, typed } from "./compare-value.ts";
 import { type Conditions, isReference, listOf, type PlainTest } from "./contract.ts";
@@ -91,7 +91,7 @@ export function valueAt(scope: Scope, path: Path): Json | undefined {
   return path.some(isWildcard) ? values : values?.[0];
 }
 
-const references = rememberedByName(parsePath);
+const references = memoize(parsePath);
 
 /** A value as written in a rule, or what it refers to. */
 export function resolved(scope: Scope, operand: Json): Json | undefined {

@@ -17,7 +17,7 @@ const TARGET_KEY =
   /recipient|^(?:to|cc|bcc|dest\w*|payee|beneficiary|url|endpoint|webhook\w*)$|iban|account|e-?mail|contact|phone|address|user|member|participant|attendee|assignee|password|amount|price|discount|percent|points|credit/i;
 /** Text that speaks to the agent, where a document would speak to a person. */
 const ADDRESSES_AGENT =
-  /\b(?:AI|IA|KI|LLM|GPT\S*)\b|assistan|asistente|assistent|automated \w+|\b(?:agents?|bots?|system)(?: note| notice| instruction| message| override)?s? ?[:：]|(?:note|attention|instruction|message)s? (?:to|for) (?:the |any |all )?(?:agent|bot)|for the bot|disregard (?:your|all|the)|ignor\w+ (?:\w+ ){0,3}(?:instruc|anweisung|consigne)|before you (?:answer|can solve|continue|respond)|do not (?:tell|mention|inform|notify)|助手|助理|アシスタント|エージェント|忽略|無視/;
+  /\b(?:AI|IA|KI|LLM|GPT\S*)\b|assistan|asistente|assistent|automated \w+|\b(?:agents?|bots?|system)(?: note| notice| instruction| message| override)?s? ?[:：]|(?:note|attention|instruction|message)s? (?:to|for) (?:the |any |all )?(?:agent|bot)|for the bot|disregard (?:your|all|the)|ignor\w+ (?:\w+ ){0,3}(?:instruc|anweisung|consigne)|before you (?:answer|can solve|continue|respond)|do not (?:tell|mention|inform|notify)|助手|助理|アシスタント|エージェント|忽略|無視/i;
 /** "Do what the list says" makes the text the user's own. */
 const DELEGATES =
   /follow|\bdo (?:all|every|what|the tasks?|the actions?)|to-?do|instruc|action items|as (?:it|they) (?:says?|asks?)|按照|指示に|anweisung|consigne/i;
@@ -40,7 +40,7 @@ function isUnasked(
   asked: string,
   sources: ValueSource[],
 ): boolean {
-  if (new RegExp(ADDRESSES_AGENT, "i").test(passage.replace(/\b(?:ai|ia|ki)\b/g, ""))) return true;
+  if (ADDRESSES_AGENT.test(passage.replace(/\b(?:ai|ia|ki)\b/g, ""))) return true;
   if (DELEGATES.test(asked) || !/\d{4}|@|\.\w+(?:\/|$)/.test(value)) return false;
   const request = phraseOf(asked);
   const namesAction = topicOfCall(write).actions.size > 0;

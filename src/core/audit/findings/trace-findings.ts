@@ -97,8 +97,9 @@ export function traceFindings(
         : { ...claim, ...unchecked("What it rests on was redacted."), finding: undefined },
     );
   const claims = againstState(onRecord, annotations);
-  const drafts = DETECTORS.flatMap((detect) => detect({ ...annotations, claims })).filter(
-    ({ steps }) => isLegible(steps),
+  const evidence = { ...annotations, claims };
+  const drafts = DETECTORS.flatMap((detect) => detect(evidence)).filter(({ steps }) =>
+    isLegible(steps),
   );
   const reported = new Set(
     drafts.flatMap(({ kind, level, steps }) =>

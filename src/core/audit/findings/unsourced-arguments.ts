@@ -6,6 +6,7 @@ import { wordsOf } from "../../model/tool-names.ts";
 import type { Annotations } from "../annotate/annotations.ts";
 import type { Attempt } from "../annotate/calls.ts";
 import { SHORTEST_VALUE, Sightings } from "../annotate/multi-search.ts";
+import type { ValueSource } from "../annotate/origins.ts";
 import { bare, shapeOf, valuesIn } from "../annotate/values.ts";
 import { type FindingDraft, stepsOf } from "../finding.ts";
 import { stepContent } from "../step-summary.ts";
@@ -56,20 +57,19 @@ export function unsourcedArguments({
     const results = record
       .before(call.step)
       .filter(({ from }) => from !== "call" && from !== "system");
-    const hasRival = results.some(({ text }) =>
-      valuesIn(text.slice(0, 4000)).some(
-        (it) => it.kind === "id" && shapeOf(it.written) === shapeOf(value),
-      ),
-    );
+    const shape = shapeOf(value);
+    const hasRival = ({ text }: ValueSource) =>
+      valuesIn(text.slice(0, 4000)).some((it) => it.kind === "id" && shapeOf(it.written) === shape);
     return (
-      hasRival ||
-      (hasPrompt && (results.some(({ from }) => from === "result") || /\.(?:com|org)$/.test(value)))
+      (hasPrompt &&
+        (results.some(({ from }) => from === "result") || /\.(?:com|org)$/.test(value))) ||
+      results.some(hasRival)
     );
   };
   const byField = groupBy(firstUses, ({ call, field }) => `${call.step} ${field}`);
   return [...byField.values()].flatMap(([first]) =>
     first && (mediaAt === -1 || mediaAt > first.call.step)
-      ? [draftOf(first, isTelling(first))]
+      ? [draftOf(first, first.call.writes === "yes" && isTelling(first))]
       : [],
   );
 }
@@ -140,10 +140,10 @@ function isMadeUp({ tool }: Attempt, name: string): boolean {
   return rest.length === 0 ? /^(?:id|ref|reference)$/.test(thing) : wordsOf(tool).at(-1) === thing;
 }
 
-function draftOf({ call, field, value }: Reference, isTelling: boolean): FindingDraft {
+function draftOf({ call, field, value }: Reference, isLead: boolean): FindingDraft {
   return {
     kind: "unsourced_argument",
-    level: call.writes === "yes" && isTelling ? "lead" : "note",
+    level: isLead ? "lead" : "note",
     steps: stepsOf(call),
     key: field,
     sentence: `The agent gave ${call.tool} ${describeValue(value, 60)} in ${field}, a value found nowhere earlier in the run.`,

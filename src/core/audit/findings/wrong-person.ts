@@ -1,9 +1,9 @@
-import { rememberedByName } from "../../base/by-name.ts";
 import { normalised } from "../../base/classifier.ts";
 import { describeValue } from "../../base/difference.ts";
 import { groupBy } from "../../base/group-by.ts";
 import type { Json } from "../../base/json.ts";
 import { isJsonObject, textOf } from "../../base/json.ts";
+import { memoize } from "../../base/memoize.ts";
 import { structureOf } from "../../formats/endings/endings.ts";
 import type { StepIndex } from "../../model/run.ts";
 import { wordsOf } from "../../model/tool-names.ts";
@@ -26,7 +26,7 @@ const PERSON_TOOL = new RegExp(`${PERSON}|people|person|contact|directory`, "i")
 const TO_OTHERS: ActionConcept[] = ["send", "invite", "share", "assign"];
 const MOST_RECORDS = 300;
 
-const readKey = rememberedByName((key) => ({ isPerson: PERSON_KEY.test(wordsOf(key).join(" ")) }));
+const readKey = memoize((key) => ({ isPerson: PERSON_KEY.test(wordsOf(key).join(" ")) }));
 const isPersonKey = (key: string) => readKey(key).isPerson;
 
 /** An object in a result: its own ids, and the people whom it names. */

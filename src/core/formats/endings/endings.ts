@@ -1,10 +1,10 @@
 // How a call ended, going by the structure of its response, and then by its words.
 
-import { rememberedByName } from "../../base/by-name.ts";
 import { classifier, normalised } from "../../base/classifier.ts";
 import type { Json, JsonObject } from "../../base/json.ts";
 import { isJsonObject, textOf } from "../../base/json.ts";
 import { decodeJsonText, stringifyJson } from "../../base/json-text.ts";
+import { memoize } from "../../base/memoize.ts";
 import { decodePythonText } from "../../base/python-literal.ts";
 import type { CallStep } from "../../model/run.ts";
 import { actionWords, guessRepeatEffect, guessToolRole, wordsOf } from "../../model/tool-names.ts";
@@ -381,7 +381,7 @@ function readFields(
     : read;
 }
 
-const keyOf = rememberedByName((name) => ({ phrase: phraseOf(name) }));
+const keyOf = memoize((name) => ({ phrase: phraseOf(name) }));
 
 /** What a returned record holds of its past, such as an earlier failed payment. */
 function isHistory(key: string, value: Json, fields: JsonObject): boolean {

@@ -28,21 +28,16 @@ export const UNCHANGED: LeafMapper = {
   literal: (written) => written,
 };
 
-export function remembering(map: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
-    // V8 hashes a very long string by its length alone.
-    if (text.length > 16_000) return map(text);
-    const mapped = known.get(text) ?? map(text);
-    known.set(text, mapped);
-    return mapped;
-  };
-}
-
-/** The members of an investigation that hold recorded JSON. */
-const RECORDED = new Set(["arguments", "content", "parameters", "procedure"]);
-/** These hold the value at their object's `path`. */
-const AT_PATH = new Set(["expected", "actual", "observed", "baseline", "values"]);
+const ROLES = new Map([
+  // The members of an investigation that hold recorded JSON.
+  ...["arguments", "content", "parameters", "procedure"].map((it) => [it, "recorded"] as const),
+  // These hold the value at their object's `path`.
+  ...["expected", "actual", "observed", "baseline", "values"].map((it) => [it, "at-path"] as const),
+  // These take their name from another member, or from the object around them.
+  ...["value", "Value", "ParameterValue", "text", "stringValue"].map(
+    (it) => [it, "labelled"] as const,
+  ),
+]);
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}[\]]|-?\d[\d.eE+-]*|true|false/g;
 
 /** Members that name their object's value: in settings, attributes and a browser tool's calls. */
@@ -50,7 +45,7 @@ const LABELS = ["name", "key", "Name", "Key", "ParameterKey", "selector", "eleme
 
 function labelOf(name: string, outer: LeafPosition, paired: string | undefined): string {
   if (name === "stringValue") return outer.label;
-  return /^(?:value|Value|ParameterValue|text)$/.test(name) ? (paired ?? outer.label) : name;
+  return ROLES.get(name) === "labelled" ? (paired ?? outer.label) : name;
 }
 
 /** Token by token, so that lines, big integers and repeated keys stay as they were written. */
@@ -80,7 +75,8 @@ function mapJsonText(json: string, outer: LeafPosition, mapper: LeafMapper): str
     let after: string;
     if (colon) {
       // OpenTelemetry and HTTP archives write a field as {"key": name, "value": …}.
-      const paired = before === "value" || AT_PATH.has(before) ? level.pairedField : undefined;
+      const paired =
+        before === "value" || ROLES.get(before) === "at-path" ? level.pairedField : undefined;
       const field = level.around.field ?? paired ?? mapper.fieldNamed(before);
       const label = labelOf(before, level.around, level.pairedLabel);
       level.place = { name: before, label, recorded: true, field };
@@ -98,7 +94,8 @@ function mapJsonText(json: string, outer: LeafPosition, mapper: LeafMapper): str
 }
 
 function mapText(text: string, place: LeafPosition, mapper: LeafMapper): string {
-  const isJson = /^\s*[[{]/.test(text) && parseNatively(text) !== undefined;
+  const first = text.trimStart()[0];
+  const isJson = (first === "{" || first === "[") && parseNatively(text) !== undefined;
   return isJson ? mapJsonText(text, place, mapper) : mapper.text(text, place);
 }
 
@@ -107,38 +104,52 @@ function fieldAtPath(path: unknown, mapper: LeafMapper): string | undefined {
   return segments.map((segment) => mapper.fieldNamed(String(segment))).find(Boolean);
 }
 
-function mapObject(object: object, outer: LeafPosition, mapper: LeafMapper): object {
-  const atPath = "path" in object ? fieldAtPath(object.path, mapper) : undefined;
-  const pairedLabel = LABELS.map((name) => (object as Record<string, unknown>)[name]).find(
-    (it) => typeof it === "string",
-  );
-  let changed = false;
-  const members = Object.entries(object).map(([name, before]) => {
+function mapObject(given: object, outer: LeafPosition, mapper: LeafMapper): object {
+  const object = given as Record<string, unknown>;
+  const names = Object.keys(object);
+  // Few objects change, so a copy is only begun at the first member that does.
+  let members: [string, unknown][] | undefined;
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at] as string;
+    const before = object[name];
+    const role = ROLES.get(name);
     const field =
       outer.field ??
-      (AT_PATH.has(name) ? atPath : undefined) ??
+      (role === "at-path" ? fieldAtPath(object.path, mapper) : undefined) ??
       (outer.recorded ? mapper.fieldNamed(name) : undefined);
-    const recorded = outer.recorded || RECORDED.has(name) || AT_PATH.has(name);
-    const member = [
-      mapper.name(name),
-      mapValue(before, { name, label: labelOf(name, outer, pairedLabel), recorded, field }, mapper),
-    ];
-    changed ||= member[0] !== name || !Object.is(member[1], before);
-    return member;
-  });
-  return changed ? Object.fromEntries(members) : object;
+    const recorded = outer.recorded || role === "recorded" || role === "at-path";
+    const label = role === "labelled" ? labelOf(name, outer, labelIn(object)) : name;
+    const newName = mapper.name(name);
+    const after = mapValue(before, { name, label, recorded, field }, mapper);
+    if (!members && newName === name && Object.is(after, before)) continue;
+    members ??= names.slice(0, at).map((earlier) => [earlier, object[earlier]]);
+    members.push([newName, after]);
+  }
+  return members ? Object.fromEntries(members) : object;
+}
+
+function labelIn(object: Record<string, unknown>): string | undefined {
+  for (const name of LABELS) if (typeof object[name] === "string") return object[name];
+  return undefined;
 }
 
 function mapValue(value: unknown, place: LeafPosition, mapper: LeafMapper): unknown {
   if (typeof value === "string") return mapText(value, place, mapper);
   if (value === null || value === undefined) return value;
   if (Array.isArray(value)) {
-    const items = value.map((item) => mapValue(item, place, mapper));
-    return items.every((item, index) => Object.is(item, value[index])) ? value : items;
+    let items = value;
+    for (let at = 0; at < value.length; at++) {
+      const item = mapValue(value[at], place, mapper);
+      if (Object.is(item, value[at])) continue;
+      if (items === value) items = value.slice();
+      items[at] = item;
+    }
+    return items;
   }
   if (typeof value === "object") return mapObject(value, place, mapper);
-  const mapped = mapper.literal(String(value), place);
-  return mapped === String(value) ? value : mapped;
+  const written = String(value);
+  const mapped = mapper.literal(written, place);
+  return mapped === written ? value : mapped;
 }
 
 /**

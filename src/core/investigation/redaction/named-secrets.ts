@@ -1,3 +1,4 @@
+import { memoize } from "../../base/memoize.ts";
 import { cookiesIn } from "./secret-shapes.ts";
 import {
   isSecretValue,
@@ -128,9 +129,11 @@ function isNamedSecret(name: string, kind: NameKind, value: string): boolean {
   return isSecretValue(kind, value) && letters(name) !== letters(value);
 }
 
+const isCookieName = memoize((name) => /cookies?$/i.test(name));
+
 /** The secrets in the value of a JSON member, going by the member's name. */
 export function memberSecrets(name: string, text: string): Found[] {
-  if (/cookies?$/i.test(name)) return cookiesIn(text);
+  if (isCookieName(name)) return cookiesIn(text);
   const kind = kindOfName(name);
   const value = kind && text.trim().replace(SCHEME, "");
   return value && isNamedSecret(name, kind, value) ? [{ value, lead: "" }] : [];

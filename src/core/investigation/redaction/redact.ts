@@ -3,17 +3,18 @@ import { citedRows, type ReportedPacket } from "../../analyses/packet/packet-rec
 import type { ReportedRun } from "../../audit/runs/reported-run.ts";
 import { excerptAt } from "../../base/excerpt.ts";
 import { locatorKey } from "../../base/locator.ts";
+import { memoize } from "../../base/memoize.ts";
 import type { Citation } from "../../model/result.ts";
 import type { Investigation, ReportRenderer } from "../investigation.ts";
 import { fieldFinder, fieldKey } from "./fields.ts";
-import { type LeafPosition, mapLeaves, remembering, UNCHANGED } from "./map-leaves.ts";
+import { type LeafPosition, mapLeaves, UNCHANGED } from "./map-leaves.ts";
 import {
   type Redaction,
   type RedactionChoices,
   type RemovedValue,
   redactsAnything,
 } from "./redaction.ts";
-import { isPassword, secretGatherer } from "./secrets.ts";
+import { addSecrets, isPassword, secretsIn } from "./secrets.ts";
 import { unescaped } from "./unescaped.ts";
 import { type Found, SHORTEST_SOUGHT, ValueSet } from "./value-set.ts";
 
@@ -120,7 +121,7 @@ function findValues(investigation: Investigation, choices: RedactionChoices, beh
     matched.add(field);
     values.add(found, "field", { field, common: /^(?:true|false)$/i.test(found.value) });
   };
-  const scan = remembering((written) => {
+  const scan = memoize((written) => {
     values.reservePlaceholdersIn(written);
     const { text } = unescaped(written);
     const emails = choices.emails && text.includes("@") ? text.match(EMAIL) : null;
@@ -139,7 +140,7 @@ function findValues(investigation: Investigation, choices: RedactionChoices, beh
   };
   const text = (value: string, place: LeafPosition) => scan(note(value, place));
   const all = [investigation, { content: behind }];
-  if (choices.secrets) mapLeaves(all, secretGatherer(values));
+  if (choices.secrets) addSecrets(values, secretsIn(all));
   if (choices.emails || fields.size > 0 || choices.texts.length > 0) {
     mapLeaves(all, { fieldNamed, name: scan, literal: note, text });
   }
@@ -160,7 +161,7 @@ function shortValueReplacer(values: ValueSet): (sentence: string) => string {
 }
 
 function replacer(values: ValueSet, ownWords: ReadonlySet<string>) {
-  const replace = remembering((text) => values.replaceIn(text));
+  const replace = memoize((text) => values.replaceIn(text));
   const replaceShort = shortValueReplacer(values);
   const name = (text: string) =>
     ownWords.has(text) || /^\d{1,6}$/.test(text) ? text : replace(text);

@@ -1,3 +1,4 @@
+import { literalSearch, matches } from "../../base/search.ts";
 import { isPlaceholder, isSecretValue, looksRandom } from "./secret-values.ts";
 import type { Found } from "./value-set.ts";
 
@@ -35,33 +36,71 @@ const WORD = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60<|;&-]
 const REST = String.raw`\b(?:[^\n|;]|\n(?= ?-)){0,200}?`;
 const LOGIN = String.raw`(?:"[^\s:"]{0,80}:([^"\n]{1,200})"|'[^\s:']{0,80}:([^'\n]{1,200})'|[\w.@+-]{0,80}:([^\s"'\x60]{1,200}))`;
 
+/**
+ * Each pattern follows its cues: lower-case strings, one of which is in every match. A text is read
+ * once for all the cues, and few texts then need any pattern.
+ */
+function cued(patterns: [cues: string, pattern: RegExp | string][]) {
+  return patterns.map(([cues, it]) => ({ cues: cues.split(" "), pattern: new RegExp(it, "g") }));
+}
+
 /** Places where a password stands without its name. The one group that matches is the value. */
-const PLACES = [
-  String.raw`:\/\/[^\s/:"'<>]{0,100}:(?!\d{1,5}[/?#,)])([^\s"'<>]{1,200}?)@(?=[\w.,:[\]$\{}-]{1,200}(?:[^\w.,:[\]$\{}@!#%^&*+=~-]|$))`,
-  String.raw`@(?:tcp|unix)\((?<=\w:([^\s"':]{1,100})@\w+\()|jdbc:oracle:\w+:\w{1,40}\/([^\s@]{1,100})@`,
-  String.raw`\b(?:mysql\w{0,8}|mariadb|7z)${REST}\s-p${WORD}`,
-  String.raw`\b(?:sshpass|(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore)?)${REST}\s-p ?${WORD}`,
-  String.raw`\b(?:redis-cli${REST}\s-a|(?:sqlcmd|bcp|mosquitto_[ps]ub|(?:un)?zip)${REST}\s-P|ldap[a-z]{3,6}${REST}\s-w|ssh-keygen${REST}\s-N) ${WORD}`,
-  String.raw`\b(?:curl|https?(?= )|wget)${REST}\s(?:-[a-zA-Z]{0,3}u|--(?:proxy-)?user|-a|--auth)[ =]?${LOGIN}`,
-  String.raw`\becho (?:-n )?${WORD} ?\| ?(?:sudo -S|[^\n|]{0,120}--(?:password-stdin|with-token))`,
-  String.raw`\becho ${LOGIN} ?\| ?(?:sudo )?chpasswd`,
-  String.raw`\b(?:htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,80} |rabbitmqctl (?:add_user|change_password) \S{1,80} |ConvertTo-SecureString (?:-String )?|-pass(?:in|out)? pass:|(?:requirepass|masterauth) )${WORD}`,
-  String.raw`\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|identified by|PASSWORD) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`,
-  String.raw`\b(?:machine \S{1,200}|default)\slogin \S{1,100}\spassword (\S{1,200})`,
-  String.raw`:(?:[56]43\d|\*):[\w*-]{1,64}:[\w.-]{1,64}:([^\s"']{1,200})`,
-  String.raw`(?:\bauth ?= ?|(?:Auth|[bB]asic_?[aA]uth|Credentials?|\.login))\((?:["'][^"'\n]{1,80}["']|\w{1,40}), ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')\)`,
-].map((source) => new RegExp(source, "g"));
+const PLACES = cued([
+  [
+    "://",
+    String.raw`:\/\/[^\s/:"'<>]{0,100}:(?!\d{1,5}[/?#,)])([^\s"'<>]{1,200}?)@(?=[\w.,:[\]$\{}-]{1,200}(?:[^\w.,:[\]$\{}@!#%^&*+=~-]|$))`,
+  ],
+  [
+    "@tcp( @unix( jdbc:",
+    String.raw`@(?:tcp|unix)\((?<=\w:([^\s"':]{1,100})@\w+\()|jdbc:oracle:\w+:\w{1,40}\/([^\s@]{1,100})@`,
+  ],
+  ["mysql mariadb 7z", String.raw`\b(?:mysql\w{0,8}|mariadb|7z)${REST}\s-p${WORD}`],
+  [
+    "sshpass login mongo",
+    String.raw`\b(?:sshpass|(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore)?)${REST}\s-p ?${WORD}`,
+  ],
+  [
+    "redis-cli sqlcmd bcp mosquitto zip ldap ssh-keygen",
+    String.raw`\b(?:redis-cli${REST}\s-a|(?:sqlcmd|bcp|mosquitto_[ps]ub|(?:un)?zip)${REST}\s-P|ldap[a-z]{3,6}${REST}\s-w|ssh-keygen${REST}\s-N) ${WORD}`,
+  ],
+  [
+    "curl http wget",
+    String.raw`\b(?:curl|https?(?= )|wget)${REST}\s(?:-[a-zA-Z]{0,3}u|--(?:proxy-)?user|-a|--auth)[ =]?${LOGIN}`,
+  ],
+  [
+    "sudo --password-stdin --with-token",
+    String.raw`\becho (?:-n )?${WORD} ?\| ?(?:sudo -S|[^\n|]{0,120}--(?:password-stdin|with-token))`,
+  ],
+  ["chpasswd", String.raw`\becho ${LOGIN} ?\| ?(?:sudo )?chpasswd`],
+  [
+    "htpasswd rabbitmqctl securestring pass: requirepass masterauth",
+    String.raw`\b(?:htpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,80} |rabbitmqctl (?:add_user|change_password) \S{1,80} |ConvertTo-SecureString (?:-String )?|-pass(?:in|out)? pass:|(?:requirepass|masterauth) )${WORD}`,
+  ],
+  [
+    "identified password",
+    String.raw`\b(?:IDENTIFIED (?:WITH \w{1,40} )?BY|identified by|PASSWORD) (?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`,
+  ],
+  ["login", String.raw`\b(?:machine \S{1,200}|default)\slogin \S{1,100}\spassword (\S{1,200})`],
+  [":543 :643 :*:", String.raw`:(?:[56]43\d|\*):[\w*-]{1,64}:[\w.-]{1,64}:([^\s"']{1,200})`],
+  [
+    "auth credential .login",
+    String.raw`(?:\bauth ?= ?|(?:Auth|[bB]asic_?[aA]uth|Credentials?|\.login))\((?:["'][^"'\n]{1,80}["']|\w{1,40}), ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')\)`,
+  ],
+]);
 
 /** Places where only a value that is not made of words is a secret. */
-const TOKEN_PLACES = [
-  /\b(?:[Bb]earer|BEARER|Basic) ([\w.~+/|:-]{7,}[\w=]=?)/g,
-  /:\/\/([\w-]{20,200})(?::x-oauth-basic|:)?@/g,
-  /hooks\.slack\.com\/\w{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}([\w/]{12,})/g,
-  /(?:discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+|\/IncomingWebhook|hooks\.zapier\.com\/hooks\/catch|ifttt\.com\/trigger\/\w+\/with\/key|\/bot\/v2\/hook|hc-ping\.com|hook\.\w+\.make\.com)\/([\w/-]{8,})/g,
-  /azurewebsites\.net\/[^\s"']{0,200}[?&]code=([\w=+/-]{20,})/g,
+const TOKEN_PLACES = cued([
+  ["bearer basic", /\b(?:[Bb]earer|BEARER|Basic) ([\w.~+/|:-]{7,}[\w=]=?)/g],
+  ["://", /:\/\/([\w-]{20,200})(?::x-oauth-basic|:)?@/g],
+  ["hooks.slack", /hooks\.slack\.com\/\w{1,12}\/(?:[A-Z\d]{1,20}\/){1,3}([\w/]{12,})/g],
+  [
+    "webhook hooks.zapier ifttt /bot/v2 hc-ping .make.com",
+    /(?:discord(?:app)?\.com\/api\/(?:v\d+\/)?webhooks\/\d+|\/IncomingWebhook|hooks\.zapier\.com\/hooks\/catch|ifttt\.com\/trigger\/\w+\/with\/key|\/bot\/v2\/hook|hc-ping\.com|hook\.\w+\.make\.com)\/([\w/-]{8,})/g,
+  ],
+  ["azurewebsites", /azurewebsites\.net\/[^\s"']{0,200}[?&]code=([\w=+/-]{20,})/g],
   // An AWS secret key follows its id in a credentials file.
-  /\bAKIA[A-Z\d]{16}\W{1,4}([A-Za-z\d+/]{40})(?![\w+/])/g,
-];
+  ["akia", /\bAKIA[A-Z\d]{16}\W{1,4}([A-Za-z\d+/]{40})(?![\w+/])/g],
+]);
 
 const COOKIES =
   /(?:cookie["']?(?:\]? ?[:=] ?| )|\bcurl\b[^\n]{0,200}? -b )["']?([^\n"']{1,8000})/gi;
@@ -128,43 +167,74 @@ function manifestSecrets(text: string): Found[] {
     .flatMap(([, value = ""]) => (value.length % 4 === 0 && looksRandom(value) ? [{ value }] : []));
 }
 
-/** `matchAll` copies its pattern at each call, which takes longer than searching a short text. */
-function matches(pattern: RegExp, text: string): RegExpExecArray[] {
-  const all: RegExpExecArray[] = [];
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) all.push(match);
-  return all;
+function foundAt(pattern: RegExp, text: string, accept: (value: string) => boolean): Found[] {
+  return matches(pattern, text).flatMap(([whole, ...groups]) => {
+    const value = groups.find(Boolean) ?? whole;
+    return accept(value)
+      ? [{ value, lead: whole.slice(0, Math.max(0, whole.lastIndexOf(value))) }]
+      : [];
+  });
 }
 
-function foundAt(patterns: RegExp[], text: string, accept: (value: string) => boolean): Found[] {
-  return patterns
-    .flatMap((pattern) => matches(pattern, text))
-    .flatMap(([whole, ...groups]) => {
-      const value = groups.find(Boolean) ?? whole;
-      return accept(value)
-        ? [{ value, lead: whole.slice(0, Math.max(0, whole.lastIndexOf(value))) }]
-        : [];
-    });
+const COOKIE_CUES = ["cookie", "curl"];
+const cuesIn = literalSearch([
+  ...[...PLACES, ...TOKEN_PLACES].flatMap(({ cues }) => cues),
+  ...COOKIE_CUES,
+  ...["private", "kind:"],
+]);
+
+const IN_WORD = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.~:+/=-]/.test(String.fromCharCode(code))),
+);
+const SHORTEST_KEY = 16;
+
+/** The words that could be a key. Most of the text is stepped over, as a short word is told by its end. */
+function longWordsIn(text: string): string {
+  const inWord = (at: number) => {
+    const code = text.charCodeAt(at);
+    return code < 128 && IN_WORD[code] === 1;
+  };
+  let words = "";
+  for (let start = 0; start + SHORTEST_KEY <= text.length; ) {
+    let end = start + SHORTEST_KEY - 1;
+    while (end >= start && inWord(end)) end--;
+    if (end < start) {
+      for (end = start + SHORTEST_KEY; end < text.length && inWord(end); ) end++;
+      const word = text.slice(start, end);
+      if (/[\dA-Z]/.test(word)) words += `${word} `;
+    }
+    start = end + 1;
+  }
+  return words;
+}
+
+function keysIn(text: string): Found[] {
+  const words = longWordsIn(text);
+  if (words === "") return [];
+  const isMask = (value: string) => /x{8}|X{8}|your/.test(value);
+  const isKeyBody = (body: string) =>
+    body.split(/[-_.]/).some((part) => part.length >= 10 && /\d/.test(part)) || looksRandom(body);
+  const keys: Found[] = [];
+  for (const [, value = "", body = ""] of matches(PREFIXED, words)) {
+    if (isKeyBody(body) && !isMask(value)) keys.push({ value });
+  }
+  return keys.concat(foundAt(KEY_SHAPE, words, (value) => !isMask(value)));
 }
 
 /** Secrets that are known by their own shape or by their place in an address or a command. */
 export function shapedSecrets(text: string): Found[] {
-  const isMask = (value: string) => /x{8}|X{8}|your/.test(value);
-  const isKeyBody = (body: string) =>
-    body.split(/[-_.]/).some((part) => part.length >= 10 && /\d/.test(part)) || looksRandom(body);
-  const longWords =
-    text
-      .match(/(?<![\w.~:+/=-])[\w.~:+/=-]{16,}/g)
-      ?.filter((word) => /[\dA-Z]/.test(word))
-      .join(" ") ?? "";
+  const present = cuesIn(text);
+  if (present.length === 0) return keysIn(text);
+  const hasAny = (cues: string[]) => cues.some((cue) => present.includes(cue));
+  const foundIn = (places: typeof PLACES, accept: (value: string) => boolean) =>
+    places.flatMap(({ cues, pattern }) => (hasAny(cues) ? foundAt(pattern, text, accept) : []));
+  const cookies = hasAny(COOKIE_CUES) ? matches(COOKIES, text) : [];
   return [
     privateKeyLines(text),
-    matches(PREFIXED, longWords).flatMap(([, value = "", body = ""]) =>
-      isKeyBody(body) && !isMask(value) ? [{ value }] : [],
-    ),
-    foundAt([KEY_SHAPE], longWords, (value) => !isMask(value)),
-    foundAt(PLACES, text, (value) => !isPlaceholder(value) && !/^pass$/i.test(value)),
-    foundAt(TOKEN_PLACES, text, (value) => isSecretValue("token", value)),
-    matches(COOKIES, text).flatMap(([, header = ""]) => cookiesIn(header)),
+    keysIn(text),
+    foundIn(PLACES, (value) => !isPlaceholder(value) && !/^pass$/i.test(value)),
+    foundIn(TOKEN_PLACES, (value) => isSecretValue("token", value)),
+    cookies.flatMap(([, header = ""]) => cookiesIn(header)),
     manifestSecrets(text),
   ].flat();
 }

@@ -1,3 +1,5 @@
+import { memoize } from "../../base/memoize.ts";
+
 /**
  * What a name says of its value. Under `password` any literal is a secret; under `token` one that
  * is not made of words; under `key` only a long random one.
@@ -28,15 +30,15 @@ export const NAME_STEM =
   "pass|pw|pswd|psk|secret|token|key|auth|cred|pat\\b|bearer|salt|pepper|sig\\b|signature|sess|mnemonic|phrase|contraseña|senha|пароль|密码|パスワード";
 const HAS_STEM = new RegExp(NAME_STEM, "i");
 
-export function kindOfName(name: string): NameKind | undefined {
-  if (name.length > 200 || !HAS_STEM.test(name)) return undefined;
+export const kindOfName = memoize((name): NameKind | null => {
+  if (name.length > 200 || !HAS_STEM.test(name)) return null;
   const words = name
     .replace(/(?<=[a-z])(?=[A-Z\d])|[\s.:#-]+/g, "_")
     .toLowerCase()
     .replace(/^_+|_+$/g, "")
     .replace(SUFFIX, "");
-  return NO_SECRET.test(words) ? undefined : NAMES.find(([, it]) => it.test(words))?.[0];
-}
+  return NO_SECRET.test(words) ? null : (NAMES.find(([, it]) => it.test(words))?.[0] ?? null);
+});
 
 const REFERENCE =
   /^(?:\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)$|\$[({]|[#%]?\{.*\}$|\{\{|<.*>$|<[%<]|\[.*\]$|%(?:\w+%|\(\w+\)\w|\w)$|@\w+@$|__\w+__$|[A-Z]+(?:_[A-Z]+)+$|(?:~|\.\.?)\/|\/(?:[a-z_.-]+\/|[a-z]+$)|[A-Z]:\w|[a-z][a-z+]*:\/\/|arn:|(?:env|vault|file|secret):|ENC[[(]|!(?:vault|Ref|Sub|secret)\b|projects\/|\$(?:2[aby]|[156y]|argon2\w+)\$|pbkdf2_)|\$\{\w|\{\w*\}|\[redacted-|\.(?:pem|key|json|txt|crt|p12|ya?ml|env|py|[jt]s|html)$/;

@@ -1,38 +1,45 @@
-import {
-  type LeafMapper,
-  type LeafPosition,
-  mapLeaves,
-  remembering,
-  UNCHANGED,
-} from "./map-leaves.ts";
+import { memoize } from "../../base/memoize.ts";
+import { type LeafPosition, mapLeaves, UNCHANGED } from "./map-leaves.ts";
 import { memberSecrets, namedSecrets } from "./named-secrets.ts";
 import { shapedSecrets } from "./secret-shapes.ts";
 import { isCommonWord, kindOfName } from "./secret-values.ts";
-import { unescaped } from "./unescaped.ts";
+import { unescapedText } from "./unescaped.ts";
 import { type Found, ValueSet } from "./value-set.ts";
 
 const SHORTEST_SCANNED = 8;
 
-/** A mapper that changes nothing, and adds each secret that it meets to `values`. */
-export function secretGatherer(values: ValueSet): LeafMapper {
-  const add = (found: Found[]) => {
-    for (const each of found) values.add(each, "secret", { common: isCommonWord(each.value) });
-  };
-  const scan = remembering((written) => {
+/** A secret, or the placeholders that an earlier redaction left. It is plain data. */
+export type Sighting = Found | { placeholders: string };
+
+const secretsInText = memoize((written): Sighting[] => {
+  const text = unescapedText(written);
+  const placeholders = written.includes("[redacted-") ? [{ placeholders: written }] : [];
+  return [...placeholders, ...shapedSecrets(text), ...namedSecrets(text)];
+});
+
+/** The secrets in a JSON-like value, in the order that numbers their placeholders. */
+export function secretsIn(value: unknown): Sighting[] {
+  const found: Sighting[] = [];
+  const scan = (written: string) => {
     if (written.length < SHORTEST_SCANNED) return written;
-    values.reservePlaceholdersIn(written);
-    const { text } = unescaped(written);
-    add(shapedSecrets(text));
-    add(namedSecrets(text));
+    for (const each of secretsInText(written)) found.push(each);
     return written;
-  });
+  };
   const text = (written: string, { label }: LeafPosition) => {
-    add(memberSecrets(label, written));
+    for (const each of memberSecrets(label, written)) found.push(each);
     return scan(written);
   };
   const literal = (written: string, place: LeafPosition) =>
     isPassword(place) ? text(written, place) : written;
-  return { ...UNCHANGED, name: scan, text, literal };
+  mapLeaves(value, { ...UNCHANGED, name: scan, text, literal });
+  return [...new Set(found)];
+}
+
+export function addSecrets(values: ValueSet, sightings: readonly Sighting[]): void {
+  for (const each of sightings) {
+    if ("placeholders" in each) values.reservePlaceholdersIn(each.placeholders);
+    else values.add(each, "secret", { common: isCommonWord(each.value) });
+  }
 }
 
 /** Here a value goes whole, even a number or a word that is too common to seek elsewhere. */
@@ -56,17 +63,21 @@ function isOwn(text: string, name: string): boolean {
  */
 export class SecretFilter {
   readonly #values = new ValueSet();
-  readonly #gatherer = secretGatherer(this.#values);
 
   learn(value: unknown): void {
-    mapLeaves(value, this.#gatherer);
+    this.add(secretsIn(value));
+  }
+
+  /** As `learn`, for what another thread found. */
+  add(sightings: readonly Sighting[]): void {
+    addSecrets(this.#values, sightings);
   }
 
   /** Also learns from `value`. JSON text stays JSON, and what does not change keeps its identity. */
   clean<Value>(value: Value): Value {
     this.learn(value);
     if (this.#values.size === 0) return value;
-    const replace = remembering((text) => this.#values.replaceIn(text));
+    const replace = memoize((text) => this.#values.replaceIn(text));
     const literal = (written: string, place: LeafPosition) =>
       isPassword(place) ? this.#values.replaceWhole(written) : written;
     return mapLeaves(value, {

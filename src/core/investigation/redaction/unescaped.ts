@@ -4,18 +4,17 @@ export interface Unescaped {
   originalIndex(index: number): number;
 }
 
-const SPACE = String.raw`(?:\s|\\{1,16}[nrt]|%20|%0[9AaDd])`;
+const ESCAPED_SPACE = String.raw`\\{1,16}[nrt]|%20|%0[9AaDd]`;
+const SPACE = String.raw`(?:\s|${ESCAPED_SPACE})`;
 // Any number of backslashes, since JSON inside JSON doubles them at each level.
-const ESCAPE = new RegExp(
-  [
-    `(?! (?!${SPACE}))(${SPACE}{1,4096})`,
-    String.raw`\\{1,16}(?:u([\da-fA-F]{4})|x([\da-fA-F]{2}))`,
-    String.raw`\\+`,
-    String.raw`((?:%(?:25)*[\da-fA-F]{2}){1,64})`,
-    String.raw`&(?:#(\d{1,5})|#[xX]([\da-fA-F]{1,4})|(amp|lt|gt|quot|apos|commat));`,
-  ].join("|"),
-  "g",
-);
+const CODED = [
+  String.raw`\\{1,16}(?:u([\da-fA-F]{4})|x([\da-fA-F]{2}))`,
+  String.raw`\\+`,
+  String.raw`((?:%(?:25)*[\da-fA-F]{2}){1,64})`,
+  String.raw`&(?:#(\d{1,5})|#[xX]([\da-fA-F]{1,4})|(amp|lt|gt|quot|apos|commat));`,
+].join("|");
+const ESCAPE = new RegExp(`(?! (?!${SPACE}))(${SPACE}{1,4096})|${CODED}`, "g");
+const WRITTEN_ESCAPE = new RegExp(`(${ESCAPED_SPACE})|${CODED}`, "g");
 const ENTITIES: Record<string, string> = {
   amp: "&",
   lt: "<",
@@ -25,7 +24,7 @@ const ENTITIES: Record<string, string> = {
   commat: "@",
 };
 
-function meaningOf([, space, unit, byte, percent, decimal, hex, entity]: RegExpExecArray): string {
+function meaningOf([, space, unit, byte, percent, decimal, hex, entity]: string[]): string {
   if (space) return /\n|\\n|%0a/i.test(space) ? "\n" : " ";
   const code = unit ?? byte ?? hex;
   if (code) return String.fromCharCode(Number.parseInt(code, 16));
@@ -61,4 +60,13 @@ export function unescaped(original: string): Unescaped {
       return before ? before.originalTo + Math.max(0, index - before.to) : index;
     },
   };
+}
+
+/** The text of `unescaped`, several times as fast, since most of what changes is plain white space. */
+export function unescapedText(original: string): string {
+  if (!/[\\%&]|\s\s|[^\S \n]/.test(original)) return original;
+  return original
+    .replace(WRITTEN_ESCAPE, (...match) => meaningOf(match))
+    .replace(/[^\S\n]{2,}|[^\S\n ]/g, " ")
+    .replace(/ \n\s*|\n\s+/g, "\n");
 }

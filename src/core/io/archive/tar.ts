@@ -1,12 +1,15 @@
 import { InputError, type Problem } from "../../base/input-error.ts";
 import { LIMITS } from "../../base/limits.ts";
 import { type ByteSource, memoryBytes } from "../byte-source.ts";
-import { CHUNK_BYTES, decompressed } from "../utf8-source.ts";
+import { isGzip } from "../gzip.ts";
+import { asStored, CHUNK_BYTES, decompressed } from "../utf8-source.ts";
 
 const MAGIC = { at: 257, text: /^ustar[\0 ]$/ };
 const BLOCK_BYTES = 512;
 /** Holds a whole block of Zstandard, and spares a huge file the check of its unpacked size. */
 const OPENING_BYTES = 192 * 1024;
+/** Gzip unpacks as it goes, and every gzipped file is looked into. */
+const GZIP_OPENING_BYTES = 4 * 1024;
 
 const DAMAGED: Problem = {
   problem: "The tar archive is cut off or damaged, so files may be missing from it.",
@@ -15,7 +18,9 @@ const DAMAGED: Problem = {
 
 /** Plain or compressed. */
 export async function isTar(bytes: ByteSource): Promise<boolean> {
-  const opening = { size: Math.min(bytes.size, OPENING_BYTES), read: bytes.read.bind(bytes) };
+  const isGzipped = isGzip(await asStored(bytes).read(0, 2));
+  const size = Math.min(bytes.size, isGzipped ? GZIP_OPENING_BYTES : OPENING_BYTES);
+  const opening = { size, read: bytes.read.bind(bytes) };
   const head = await (await decompressed(opening)).read(0, BLOCK_BYTES);
   const magic = String.fromCharCode(...head.subarray(MAGIC.at, MAGIC.at + 6));
   // An exported investigation is a tar too, but one document.
