@@ -1,14 +1,22 @@
 #!/usr/bin/env node
+import { isMainThread } from "node:worker_threads";
 import { EXIT, reportFailure } from "./exit.ts";
 import { runCommandLine } from "./program.ts";
+import { threadEntry } from "./thread-entry.ts";
 
-// A reader that has seen enough, such as `head`, closes the pipe. The exit code still counts.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") reportFailure(error);
-});
-process.stderr.on("error", () => {
-  process.exitCode ??= EXIT.badInput;
-});
+function main(): void {
+  // A reader that has seen enough, such as `head`, closes the pipe. The exit code still counts.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") reportFailure(error);
+  });
+  process.stderr.on("error", () => {
+    process.exitCode ??= EXIT.badInput;
+  });
 
-// Nothing calls `process.exit`, which would cut off output that a pipe has not yet taken.
-void runCommandLine(process.argv.slice(2));
+  threadEntry.url = new URL(import.meta.url);
+  // Nothing calls `process.exit`, which would cut off output that a pipe has not yet taken.
+  void runCommandLine(process.argv.slice(2));
+}
+
+if (isMainThread) main();
+else void import("./thread-tasks.ts").then(({ serveTasks }) => serveTasks());

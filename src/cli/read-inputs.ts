@@ -1,18 +1,20 @@
 import { resolve } from "node:path";
 import { inferMeanings, meaningsFor, type SeenAnswer } from "../core/audit/annotate/answers.ts";
 import type { AuditSettings } from "../core/audit/audit.ts";
-import { countFilesOnce, type ReadFile, readFile } from "../core/audit/runs/count-once.ts";
+import { countFilesOnce, type ReadFile } from "../core/audit/runs/count-once.ts";
 import { describeProblem, type Problem } from "../core/base/input-error.ts";
 import { type DocumentKind, notATrace } from "../core/formats/documents.ts";
 import { gatherSources } from "../core/formats/gather-sources.ts";
 import type { RunHandle } from "../core/formats/open-run.ts";
 import { type SourceReading, unread } from "../core/formats/read-source.ts";
 import type { ManifestCheck } from "../core/formats/traces/export-folder.ts";
+import type { SourceFile } from "../core/io/byte-source.ts";
 import type { Run } from "../core/model/run.ts";
 import { findSnapshots } from "./audit-settings.ts";
 import { collectInputs, type InputFile } from "./inputs.ts";
 import type { LoadedState } from "./load-state.ts";
 import { learnFromBadFile } from "./read-document.ts";
+import { type InThreads, type Keep, readFiles } from "./read-files.ts";
 import { learnSecrets } from "./secrets.ts";
 import { stateFiles } from "./state-files.ts";
 import type { StateOptions } from "./state-options.ts";
@@ -24,6 +26,7 @@ export interface ReadInput<Kept> {
   runs: Kept[];
   /** For each run, the other files that hold it. */
   alsoIn: (string[] | undefined)[];
+  handles: RunHandle[];
   /** Where those of its runs that other files hold too are counted. It is among the repairs. */
   note?: string;
 }
@@ -43,6 +46,7 @@ export interface ReadInputs<Kept> {
   /** What the flags say, with the snapshots that were found among the files. */
   settings: AuditSettings;
   state?: LoadedState;
+  stateFiles: SourceFile[];
 }
 
 interface ReadInputsOptions<Kept> {
@@ -50,6 +54,7 @@ interface ReadInputsOptions<Kept> {
   answersOf?(kept: Kept): SeenAnswer[] | undefined;
   /** Gives the runs their prints even when there is one file. */
   prints?: boolean;
+  inThreads?: InThreads;
   settings?: AuditSettings;
   state?: StateOptions;
   /** The documents that the command's flags name. */
@@ -57,8 +62,6 @@ interface ReadInputsOptions<Kept> {
   /** The kinds of document that the command has a use for. */
   takes?: readonly DocumentKind[];
 }
-
-type Keep<Kept> = (run: Run, handle: RunHandle, settings: AuditSettings) => Kept;
 
 const HOW_TO_USE: Record<DocumentKind, string> = {
   contract: "Give it with --contract.",
@@ -87,6 +90,7 @@ export async function readInputs<Kept>(
     takes = [],
     answersOf,
     prints,
+    inThreads,
     state: flags = {},
   }: ReadInputsOptions<Kept> = {},
 ): Promise<ReadInputs<Kept>> {
@@ -123,8 +127,10 @@ export async function readInputs<Kept>(
     ...pathProblems.filter(({ file }) => paths.some((path) => path === file)),
     ...manifests.flatMap((manifest) => manifest.problems),
   ]);
-  for (const file of toRead.filter((each) => !ofSnapshots.files.has(each))) {
-    const input = await readFile(file, keepFrom, toRead.length === 1 && !prints);
+  const readAll = (files: InputFile[]) =>
+    readFiles(files, keep, { settings, alone: toRead.length === 1 && !prints, inThreads });
+  for (const input of await readAll(toRead.filter((each) => !ofSnapshots.files.has(each)))) {
+    const { file } = input;
     if (input.reading.format && input.reading.problems.length > 0) await learnFromBadFile(file);
     const { document: kind } = input.reading;
     if (!kind) read.push(input);
@@ -153,16 +159,17 @@ export async function readInputs<Kept>(
   const answers = inferMeanings(counted.flatMap(seenIn));
   if (answers.length > 0) {
     settings = { ...settings, answers };
-    for (const [at, input] of traces.entries()) {
-      if (meaningsFor(answers, seenIn(input)).length === 0) continue;
-      traces[at] = await readFile(input.file, keepFrom, toRead.length === 1 && !prints);
-    }
-    counted = await countFilesOnce(traces, keepFrom, snapshots);
+    const explained = traces.filter((input) => meaningsFor(answers, seenIn(input)).length > 0);
+    const again = await readAll(explained.map(({ file }) => file));
+    const byFile = new Map(again.map((input) => [input.file, input]));
+    const informed = traces.map((input) => byFile.get(input.file) ?? input);
+    counted = await countFilesOnce(informed, keepFrom, snapshots);
   }
   const files = counted.map(({ runs, ...input }) => ({
     ...input,
     runs: runs.map(({ kept }) => kept),
     alsoIn: runs.map(({ alsoIn }) => alsoIn),
+    handles: runs.map(({ handle }) => handle),
   }));
   const skipped = [
     ...setAside.map(({ file, reason }) => ({ path: file.path, reason })),
@@ -201,5 +208,6 @@ export async function readInputs<Kept>(
     paths: [...found, ...ofState].map(({ path }) => path),
     settings,
     state,
+    stateFiles: ofState,
   };
 }

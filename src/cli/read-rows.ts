@@ -1,14 +1,11 @@
 import { type Measure, ruleIdOf } from "../core/analyses/compare/measure.ts";
-import { type AuditSettings, auditRun } from "../core/audit/audit.ts";
-import { priceRun } from "../core/audit/cost/price-run.ts";
-import { runRow } from "../core/audit/runs/run-row.ts";
+import type { AuditSettings } from "../core/audit/audit.ts";
 import { InputError } from "../core/base/input-error.ts";
 import { listInWords } from "../core/base/text.ts";
 import { openRun } from "../core/formats/open-run.ts";
 import { runKey } from "../core/model/run-key.ts";
+import { keepRow } from "./keepers.ts";
 import { readInputs } from "./read-inputs.ts";
-
-const UNNAMED = { key: "", path: "" };
 
 /** A row for each run, which can open the run again. `prefix` keeps the keys of two readings apart. */
 export async function readRows(
@@ -18,14 +15,11 @@ export async function readRows(
   flagged: string[],
   { prints = false } = {},
 ) {
-  const inputs = await readInputs(
-    paths,
-    (run, handle, settings) => {
-      const { statements, answers } = auditRun(run, settings);
-      return { row: runRow({ ...UNNAMED, cost: priceRun(run) }, run, statements), handle, answers };
-    },
-    { settings: given, flagged, prints, answersOf: ({ answers }) => answers },
-  );
+  const inputs = await readInputs(paths, keepRow, {
+    ...{ settings: given, flagged, prints },
+    answersOf: ({ answers }) => answers,
+    inThreads: { keeper: { name: "row" } },
+  });
   const sources = inputs.files.map((input, index) => ({ ...input, id: `${prefix}${index + 1}` }));
   const rows = sources.flatMap((source) =>
     source.runs.map(({ row, handle }, at) => {

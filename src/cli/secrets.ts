@@ -6,7 +6,7 @@ import {
   secretsRemoved,
 } from "../core/investigation/redaction/outgoing.ts";
 import type { RedactionChoices } from "../core/investigation/redaction/redaction.ts";
-import { SecretFilter } from "../core/investigation/redaction/secrets.ts";
+import { SecretFilter, type Sighting } from "../core/investigation/redaction/secrets.ts";
 
 /** What a file may hold. Only this module makes one, so no command can skip the choice. */
 class Outgoing {
@@ -41,6 +41,15 @@ export function startFiltering({ keepSecrets }: { keepSecrets?: boolean }): void
 /** A sentence may quote a secret cut short or without its name, so readers pass their input here. */
 export function learnSecrets(input: unknown): void {
   filter?.learn(input);
+}
+
+export function isFiltering(): boolean {
+  return filter !== undefined;
+}
+
+/** As `learnSecrets`, for what `secretsIn` has found already. */
+export function learnSightings(sightings: readonly Sighting[]): void {
+  filter?.add(sightings);
 }
 
 /** JSON text stays JSON. */

@@ -9,6 +9,9 @@ const pool = (size: number) => new WorkerPool<Tasks>(spawn, size);
 const interactive = pool(2);
 /** For work over whole sources. It leaves a core for the page. */
 const bulk = pool(Math.max(1, Math.min(4, navigator.hardwareConcurrency - 1)));
+/** These share a large file with the bulk worker that reads it, which must never wait for its own pool. */
+export const SHARING_WORKERS = Math.min(7, navigator.hardwareConcurrency - 1);
+const sharing = pool(Math.max(1, SHARING_WORKERS));
 /** For jobs, which mostly wait on a model. */
 const jobs = pool(8);
 
@@ -25,6 +28,7 @@ export const boardWorker = on("board", interactive);
 export const labViewWorker = on("lab", interactive);
 export const whyViewWorker = on("why", interactive);
 export const bulkWorkers = on("runs", bulk);
+export const sharingWorkers = on("runs", sharing);
 export const archiveWorker = on("archive", jobs);
 export const askWorkers = on("review", jobs);
 export const calibrationWorkers = on("calibration", jobs);

@@ -8,6 +8,12 @@ import { DOCUMENTS, type DocumentKind } from "../formats/documents.ts";
 import type { RunHandle } from "../formats/open-run.ts";
 import { readSource, type SourceReading } from "../formats/read-source.ts";
 import { withLosses } from "../formats/reader/losses.ts";
+import {
+  type GroupBatch,
+  type KeptGroups,
+  keepBatch,
+  type Spread,
+} from "../formats/reader/spread.ts";
 import { FORMATS } from "../formats/registry.ts";
 import { codeStateKind, looksLikeState } from "../formats/state/recognise.ts";
 import { type Growth, isUnderWay } from "../formats/under-way.ts";
@@ -81,12 +87,33 @@ type OnRows = (rows: RowBatch, fraction: number) => void;
 
 type ListedFile = SourceFile & { id: string; growth?: Growth };
 
+export type ListingThreads = Pick<Spread<RunRow>, "capacity" | "send">;
+
+const nameOf = ({ id, path }: Omit<ListedFile, "bytes">, run: Run) => ({
+  key: runKey(id, run.id),
+  path,
+});
+
+/** What another thread does for `listSource`. */
+export function listBatch(
+  source: Omit<ListedFile, "bytes">,
+  settings: AuditSettings,
+  batch: GroupBatch,
+): Promise<KeptGroups<RunRow>> {
+  return keepBatch(batch, (run) => checkedRow(nameOf(source, run), run, settings));
+}
+
 async function readRows(
   source: ListedFile,
   {
     outline,
     rowOf,
-  }: { outline?: true; rowOf(name: Pick<RunRow, "key" | "path">, run: Run): RunRow },
+    threads,
+  }: {
+    outline?: true;
+    rowOf(name: Pick<RunRow, "key" | "path">, run: Run): RunRow;
+    threads?: ListingThreads;
+  },
   onRows: OnRows,
 ): Promise<SourceReading> {
   let rows: RowBatch = new Map();
@@ -94,12 +121,13 @@ async function readRows(
     onRows(rows, fraction);
     rows = new Map();
   };
+  const onKept = (row: RunRow, handle: RunHandle, position: number) =>
+    rows.set(position, Object.assign(row, { handle }));
+  const keep = (run: Run) => rowOf(nameOf(source, run), run);
   const list = (run: Run, found: RunHandle, position: number, isLast: boolean) => {
     const underWay = source.growth && isUnderWay(run, found, source.growth, isLast);
     const handle = underWay ? { ...found, underWay } : found;
-    const name = { key: runKey(source.id, run.id), path: source.path };
-    const row = rowOf(name, underWay ? withLosses(run, { underWay }) : run);
-    rows.set(position, Object.assign(row, { handle }));
+    onKept(keep(underWay ? withLosses(run, { underWay }) : run), handle, position);
   };
   let last: [run: Run, handle: RunHandle, position: number] | undefined;
   const reading = await readSource(source, {
@@ -111,6 +139,7 @@ async function readRows(
       if (source.growth && position >= (last?.[2] ?? 0)) last = [run, handle, position];
     },
     onProgress: handOver,
+    spread: threads && !source.growth ? { ...threads, keep, onKept } : undefined,
   });
   if (last) list(...last, true);
   handOver(1);
@@ -131,11 +160,13 @@ export async function listSource(
   source: ListedFile,
   settings: AuditSettings,
   onRows: OnRows,
+  threads?: ListingThreads,
 ): Promise<ListingOutcome> {
   const reading = await readRows(
     source,
     {
       rowOf: (name, run) => checkedRow(name, run, settings),
+      threads,
     },
     onRows,
   );

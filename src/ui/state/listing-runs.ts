@@ -1,12 +1,16 @@
-import { proxy } from "comlink";
+import { proxy, transfer } from "comlink";
+import type { GroupBatch } from "../../core/formats/reader/spread.ts";
 import type { ListedRun, RowBatch } from "../../core/investigation/listing.ts";
 import type { Listing, StoredSource } from "../../storage/database.ts";
-import { bulkWorkers } from "../../workers/pools.ts";
+import { bulkWorkers, SHARING_WORKERS, sharingWorkers } from "../../workers/pools.ts";
 import { reportProblems, unexpectedProblem } from "./activity.ts";
 import { needsCounting, saveCounted } from "./counting.ts";
 import { type JobControl, runJob } from "./jobs.ts";
 import { currentSettings, listingStamp } from "./settings.ts";
 import { useWorkspace, type Workspace } from "./workspace.ts";
+
+/** A smaller file is done before another worker has started. */
+const SHARED_BYTES = 8 * 1024 * 1024;
 
 /** Gets the same growing array each time. */
 type OnRuns = (runs: readonly ListedRun[], fraction: number) => void;
@@ -33,8 +37,23 @@ export async function listInWorker(
 ): Promise<Listing> {
   const settings = currentSettings();
   const runs: ListedRun[] = [];
+  const { id, path, file } = source;
+  const send = (batch: GroupBatch) =>
+    sharingWorkers.run(
+      (worker) => worker.listBatch({ id, path }, settings, transfer(batch, [batch.bytes.buffer])),
+      signal,
+    );
+  // Each worker would have to join all the runs to the state for itself.
+  const isShared = file.size > SHARED_BYTES && !settings.isStateUsed;
   const found = await bulkWorkers.run(
-    (worker) => worker.list(source, settings, collecting(runs, signal, onRuns)),
+    (worker) =>
+      worker.list(
+        source,
+        settings,
+        collecting(runs, signal, onRuns),
+        2 * SHARING_WORKERS,
+        isShared ? proxy(send) : undefined,
+      ),
     signal,
   );
   const chosen =

@@ -1,4 +1,4 @@
-import { type Remote, releaseProxy } from "comlink";
+import { type Remote, releaseProxy, transfer } from "comlink";
 import type { Alignment } from "../../core/analyses/compare/alignment.ts";
 import type { ComparisonRequest } from "../../core/analyses/compare/analysis.ts";
 import { nearer } from "../../core/analyses/compare/nearest.ts";
@@ -13,9 +13,12 @@ import { type RunMatches, searchSource } from "../../core/audit/runs/search.ts";
 import { problemOf } from "../../core/base/input-error.ts";
 import { SLICE } from "../../core/base/sliced.ts";
 import { gatherSources } from "../../core/formats/gather-sources.ts";
+import type { GroupBatch } from "../../core/formats/reader/spread.ts";
 import { concernsOf, fingerprinted } from "../../core/investigation/gate/concerns.ts";
 import {
   checkedRow,
+  type ListingThreads,
+  listBatch,
   listSource,
   outlineSource,
   type RowBatch,
@@ -79,12 +82,24 @@ export const tasks = {
     { id, path, file, growth }: DroppedFile & Pick<StoredSource, "id" | "growth">,
     stored: StoredSettings,
     sink: RowSink,
+    capacity = 0,
+    send?: ListingThreads["send"],
   ) {
     const settings = await openSettings(stored);
+    const threads = send && {
+      capacity,
+      send: (batch: GroupBatch) => send(transfer(batch, [batch.bytes.buffer])),
+    };
     return delivering(sink, (onRows) =>
-      listSource({ id, path, growth, bytes: blobBytes(file) }, settings, onRows),
+      listSource({ id, path, growth, bytes: blobBytes(file) }, settings, onRows, threads),
     );
   },
+
+  listBatch: async (
+    source: Pick<StoredSource, "id" | "path">,
+    stored: StoredSettings,
+    batch: GroupBatch,
+  ) => listBatch(source, await openSettings(stored), batch),
 
   async count(files: (DroppedFile & Omit<CountedFile, "bytes">)[], stored: StoredSettings) {
     const settings = await openSettings(stored);

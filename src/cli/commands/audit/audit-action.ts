@@ -1,6 +1,4 @@
 import { existsSync } from "node:fs";
-import { auditRun } from "../../../core/audit/audit.ts";
-import { auditedFile, auditedRun } from "../../../core/audit/file-audit.ts";
 import { InputError } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
 import {
@@ -12,17 +10,14 @@ import {
   stillMatching,
   writeBaseline,
 } from "../../../core/investigation/gate/baseline.ts";
-import {
-  type Concern,
-  concernsOf,
-  fingerprinted,
-} from "../../../core/investigation/gate/concerns.ts";
+import { type Concern, fingerprinted } from "../../../core/investigation/gate/concerns.ts";
 import {
   applyGate,
   concernsIn,
   type FailOn,
   type Gate,
   isChosen,
+  NEVER_APPLIED,
   readFailOn,
 } from "../../../core/investigation/gate/gate.ts";
 import { junitXml } from "../../../core/investigation/gate/junit.ts";
@@ -33,12 +28,12 @@ import { EXIT, reportProblem } from "../../exit.ts";
 import { checkOutputs, writeOutputs } from "../../output.ts";
 import { isAccepted, reportInput } from "../../partial-input.ts";
 import { readDocument } from "../../read-document.ts";
-import { type ReadInputs, readInputs } from "../../read-inputs.ts";
 import { cleaned, type Outgoing } from "../../secrets.ts";
 import { printJson, printLines } from "../../terminal.ts";
 import type { AuditCommandOptions } from "./audit.ts";
 import { auditLines } from "./audit-text.ts";
-import { stateLines, summariseState } from "./state-summary.ts";
+import { type AuditFindings, auditTraces } from "./audit-traces.ts";
+import { stateLines } from "./state-summary.ts";
 
 /** The file to be replaced is read too, so that nothing but a baseline is ever replaced by one. */
 async function loadBaseline(options: AuditCommandOptions): Promise<Baseline> {
@@ -84,16 +79,22 @@ function updateBaseline(
 }
 
 export async function runAudit(paths: string[], options: AuditCommandOptions): Promise<void> {
-  const { force, writeBaseline: baselinePath } = options;
+  const { force, shard, writeBaseline: baselinePath } = options;
   if (options.reason !== undefined && baselinePath === undefined) {
     const problem = "A reason is only for a baseline that is being written.";
     throw new InputError({ place: "--reason", problem, remedy: "Add --write-baseline FILE." });
   }
   const given = await loadSettings(options);
-  const failOn = readFailOn(
-    options.failOn,
-    given.contract?.rules.map(({ id }) => id),
+  const merged = options.merge ? await (await import("./shards.ts")).mergeShards(paths) : undefined;
+  const rules = merged?.findings.rules ?? given.contract?.rules ?? [];
+  const failOn = new Set(
+    readFailOn(
+      options.failOn,
+      rules.map(({ id }) => id),
+    ),
   );
+  // A rule may apply, and a baseline's entry match, in another shard.
+  if (shard) failOn.delete(NEVER_APPLIED);
   const known = await loadBaseline(options);
   const reports = [
     { path: options.junit, render: junitXml },
@@ -106,29 +107,10 @@ export async function runAudit(paths: string[], options: AuditCommandOptions): P
   await checkOutputs(reportPaths, { force, inputs: flagged });
   await checkOutputs(reportPaths.concat(baselinePath ?? []), { force });
 
-  const tools = new Set<string>();
-  const inputs = await readInputs(
-    paths,
-    (run, _, settings) => {
-      for (const step of run.steps) if (step.kind === "call") tools.add(step.tool);
-      const audit = auditRun(run, settings);
-      return {
-        run: auditedRun(run, audit),
-        concerns: concernsOf(run, audit, settings.contract),
-        answers: audit.answers,
-      };
-    },
-    { settings: given, state: options, flagged, answersOf: ({ answers }) => answers },
-  );
-  const { problems } = inputs;
-  const files = inputs.files.map(({ file, reading, runs }) =>
-    auditedFile(
-      file.path,
-      reading,
-      runs.map(({ run, concerns }) => ({ run, concerns })),
-    ),
-  );
-  const accepted = isAccepted(inputs, options);
+  const audited = merged ?? (await auditTraces(paths, given, flagged, options));
+  const { findings } = audited;
+  const { files, state } = findings;
+  const accepted = isAccepted(findings, options);
   const update =
     baselinePath !== undefined && accepted
       ? updateBaseline(
@@ -137,33 +119,39 @@ export async function runAudit(paths: string[], options: AuditCommandOptions): P
           concernsIn(files),
           failOn,
           options.reason,
-          inputs.partial,
+          findings.partial,
         )
       : undefined;
   const baseline = update?.baseline ?? known;
-  const input = { problems, allowedPartial: accepted && inputs.partial };
-  const gate = applyGate(files, { failOn, baseline, ...inputs.settings, tools, ...input });
+  const allowedPartial = accepted && findings.partial;
+  const tools = new Set(findings.tools);
+  const gate = applyGate(files, { ...findings, failOn, baseline, tools, allowedPartial });
+  if (shard) gate.unmatched = [];
 
-  await checkOutputs(reportPaths, { force, inputs: inputs.paths });
+  const inputs = "paths" in audited ? audited.paths : audited.inputs.paths;
+  await checkOutputs(reportPaths, { force, inputs });
   const outputs = reports.map(({ path, render }) => ({ path, content: cleaned(gate, render) }));
   if (update) outputs.push({ path: update.path, content: baselineFile(update.baseline) });
   await writeOutputs(outputs, { force });
 
-  const state = inputs.state && summariseState(inputs.state);
-  if (options.json) printJson({ ...auditJson(gate, inputs), ...(state && { state }) });
-  else
-    printLines(
-      auditLines(gate, inputs, state ? stateLines(state) : []).concat(update?.sentence ?? []),
-    );
+  if (!options.json) {
+    const ofShard =
+      shard && `This is shard ${shard.index}/${shard.count}, and not the whole audit.`;
+    const lines = auditLines(gate, findings, state ? stateLines(state) : []);
+    printLines(lines.concat(update?.sentence ?? ofShard ?? []));
+  } else if (shard && "inputs" in audited) {
+    const { printShard } = await import("./shards.ts");
+    await printShard(auditJson(gate, findings), shard, audited);
+  } else printJson(auditJson(gate, findings));
   if (gate.fails) process.exitCode = EXIT.evidenceSaysNo;
-  reportInput(inputs, options);
+  reportInput(findings, options);
   if (baselinePath !== undefined && !update) {
     const problem = "The baseline was not written, because some input is bad.";
     reportProblem({ file: baselinePath, problem, remedy: "Mend the input first." });
   }
 }
 
-function auditJson(gate: Gate, { skipped, manifests, problems }: ReadInputs<unknown>) {
+function auditJson(gate: Gate, { skipped, manifests, problems, state }: AuditFindings) {
   const files = gate.files.map((file) => ({ ...file, runs: file.runs.map(({ run }) => run) }));
   const violations = gate.files.flatMap(({ path, runs }) =>
     runs.flatMap(({ run, concerns }) =>
@@ -181,5 +169,6 @@ function auditJson(gate: Gate, { skipped, manifests, problems }: ReadInputs<unkn
     manifests,
     problems,
     gate: { fails, complete, allowedPartial, violations, rules, unmatched, unusedSnapshots },
+    ...(state && { state }),
   };
 }

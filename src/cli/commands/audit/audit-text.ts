@@ -1,4 +1,3 @@
-import type { Snapshot } from "../../../core/audit/contracts/contract.ts";
 import type { AuditedFinding, FileOf } from "../../../core/audit/file-audit.ts";
 import { byGravity } from "../../../core/audit/runs/overview.ts";
 import { describeValue } from "../../../core/base/difference.ts";
@@ -21,9 +20,9 @@ import {
   unappliedAdvice,
 } from "../../../core/investigation/gate/wording.ts";
 import type { RuleState } from "../../../core/model/result.ts";
-import type { ReadInputs } from "../../read-inputs.ts";
+import type { AuditFindings } from "./audit-traces.ts";
 
-type Asides = Pick<ReadInputs<unknown>, "skipped" | "manifests" | "settings">;
+type Asides = Pick<AuditFindings, "skipped" | "manifests" | "snapshots">;
 
 const RULE_STATES: readonly RuleState[] = ["met", "broken", "unknown", "inapplicable"];
 /** Up to this many runs are each listed, even with nothing against them. */
@@ -32,20 +31,20 @@ const FEW_RUNS = 5;
 /** The audit for a person to read. The summary comes last, where the terminal leaves it in view. */
 export function auditLines(
   gate: Gate,
-  { skipped, manifests, settings }: Asides,
+  { skipped, manifests, snapshots }: Asides,
   ofState: string[] = [],
 ): string[] {
   const recognised = gate.files.filter(({ format }) => format !== null);
-  const listed = new Set(recognised.flatMap(({ problems }) => problems));
+  const listed = new Set(recognised.flatMap(({ problems }) => problems.map(describeProblem)));
   const asides = [
     ...manifests.map(
       ({ path, matched }) => `${path}: ${plural(matched, "hash", "hashes")} matched.`,
     ),
-    ...snapshotLines(settings.snapshots ?? [], gate),
+    ...snapshotLines(snapshots, gate),
     ...ofState,
     ...skippedLines(skipped),
     ...gate.problems
-      .filter((each) => !listed.has(each))
+      .filter((each) => !listed.has(describeProblem(each)))
       .map((each) => `Problem: ${describeProblem(each)}`),
     ...gate.unmatched.map((entry) => `Baseline entry ${describeUnmatched(entry)}.`),
   ];
@@ -58,7 +57,7 @@ export function auditLines(
   ];
 }
 
-function snapshotLines(snapshots: readonly Snapshot[], { unusedSnapshots }: Gate): string[] {
+function snapshotLines(snapshots: Asides["snapshots"], { unusedSnapshots }: Gate): string[] {
   const unused = groupBy(unusedSnapshots, ({ path }) => path);
   return [...groupBy(snapshots, ({ path }) => path)].map(([path, states]) => {
     const kinds = groupBy(unused.get(path) ?? [], ({ fits }) => fits === 0).values();

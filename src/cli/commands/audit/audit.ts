@@ -1,6 +1,7 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SettingsOptions } from "../../audit-settings.ts";
-import { answersOption } from "../../option-values.ts";
+import type { Shard } from "../../keepers.ts";
+import { answersOption, wholeNumber } from "../../option-values.ts";
 import { allowPartialOption } from "../../partial-input.ts";
 import { addStateOptions, repoOption } from "../../state-options.ts";
 import { toolRoleOption } from "../../tool-role-option.ts";
@@ -14,6 +15,19 @@ export interface AuditCommandOptions extends SettingsOptions {
   junit?: string;
   markdown?: string;
   force?: boolean;
+  threads?: number;
+  shard?: Shard;
+  merge?: boolean;
+}
+
+const MOST_SHARDS = 1000;
+
+function parseShard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
+  throw new InvalidArgumentError(
+    `Write I/N, such as 1/4, with I from 1 to N and N up to ${MOST_SHARDS}.`,
+  );
 }
 
 export function registerAuditCommand(program: Command): void {
@@ -37,6 +51,25 @@ export function registerAuditCommand(program: Command): void {
     .option("--junit <file>", "write JUnit XML")
     .option("--markdown <file>", "write a summary for a pull request or a job page")
     .option("--force", "replace outputs that exist")
+    .option(
+      "--threads <count>",
+      "how many threads to use (default: by cores and size of input)",
+      wholeNumber(1, 64),
+    )
+    .addOption(
+      new Option(
+        "--shard <i/n>",
+        "audit one part in N of the runs; its --json is what --merge takes",
+      )
+        .argParser(parseShard)
+        .conflicts("writeBaseline"),
+    )
+    .addOption(
+      new Option(
+        "--merge",
+        "take the paths for the --json of every shard, and judge them as one audit",
+      ).conflicts(["shard", "contract", "answers", "toolRole", "state", "stateBefore", "repo"]),
+    )
     .addOption(toolRoleOption())
     .addOption(allowPartialOption())
     .action(async (paths: string[], options: AuditCommandOptions) => {

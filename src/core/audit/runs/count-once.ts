@@ -1,6 +1,12 @@
 import { type Problem, problemOf } from "../../base/input-error.ts";
 import type { RunHandle } from "../../formats/open-run.ts";
-import { readSource, type SourceReading, unread } from "../../formats/read-source.ts";
+import {
+  type ReadOptions,
+  readSource,
+  type SourceReading,
+  unread,
+} from "../../formats/read-source.ts";
+import type { Spread } from "../../formats/reader/spread.ts";
 import type { SourceFile } from "../../io/byte-source.ts";
 import { asUtf8, CHUNK_BYTES } from "../../io/utf8-source.ts";
 import type { Run } from "../../model/run.ts";
@@ -92,15 +98,20 @@ export async function readFile<Kept, File extends SourceFile>(
   file: File,
   keep: Keep<Kept>,
   alone = false,
+  threads?: Pick<Spread<Kept>, "capacity" | "send"> & Pick<ReadOptions, "onProgress">,
 ): Promise<ReadFile<Kept, File>> {
   const runs: ReadFile<Kept>["runs"] = [];
+  const keepRun = (run: Run, handle: RunHandle) => keep(run, handle, file.path);
+  const onKept = (kept: Kept, handle: RunHandle, position: number) => {
+    runs[position] = { handle, kept };
+  };
   try {
     const reading = await readSource(file, {
       early: true,
       prints: !alone,
-      onRun(run, handle, position) {
-        runs[position] = { handle, kept: keep(run, handle, file.path) };
-      },
+      onRun: (run, handle, position) => onKept(keepRun(run, handle), handle, position),
+      onProgress: threads?.onProgress,
+      spread: threads && { ...threads, keep: keepRun, onKept },
     });
     return { file, runs: runs.slice(0, reading.runCount), reading };
   } catch (error) {

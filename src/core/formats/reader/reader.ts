@@ -21,6 +21,7 @@ import { bytesIn, located, parsePiece, readGroup, refuseLargePiece } from "./rea
 import type { ReadOptions, SourceReading } from "./reading.ts";
 import { RunList } from "./run-list.ts";
 import { printOf } from "./run-print.ts";
+import { Batches, type KeptGroup } from "./spread.ts";
 
 const OF_ANOTHER_FORMAT = {
   problem: "This looks like part of a run, but not in the format of the rest of the file.",
@@ -37,6 +38,7 @@ export class Reader {
   private readonly format: Format;
   private readonly options: ReadOptions;
   private readonly chunkBytes: number;
+  private batches: Batches | undefined;
   private progress = 0;
 
   constructor(source: Utf8Source, format: Format, options: ReadOptions) {
@@ -55,6 +57,13 @@ export class Reader {
       chunkBytes,
       onChunk: (offset) => this.reportProgress(source.fractionAt(offset)),
     });
+    const { spread, prints = false } = options;
+    this.batches =
+      spread &&
+      new Batches(spread, {
+        ...{ source, format, prints, chunkBytes },
+        deliver: (group, kept) => this.deliver(group, kept),
+      });
   }
 
   async read(layout: Layout): Promise<SourceReading> {
@@ -65,6 +74,8 @@ export class Reader {
     }).split();
     if (source.failure) this.losses.lost(this.cursor.offset, WHOLE_SOURCE, "file");
     await this.emitAll(this.grouper.release(true));
+    await this.batches?.finish();
+    this.batches = undefined;
     await this.emitAll(this.grouper.outgrown());
     if (this.options.early && this.losses.any) {
       await this.emitAll(again(runs.damagedSince((spans) => this.losses.in(unpackSpans(spans)))));
@@ -175,7 +186,9 @@ export class Reader {
     for (const { batch, unheld } of batchesOf(released, HELD_CHUNKS * this.chunkBytes)) {
       const bytes = unheld.length > 0 ? await preload(this.source, unheld) : this.source;
       for (const each of batch) {
-        await this.emit(each, bytes);
+        // The first run has a print of its own kind, and may be the only one.
+        if (this.batches && this.runs.length > 0) await this.batches.add(each);
+        else await this.emit(each, bytes);
         // Runs that waited come in a burst, during which the caller must still be able to cancel.
         sinceProgress += bytesIn(each.group);
         if (sinceProgress < CHUNK_BYTES) continue;
@@ -183,6 +196,26 @@ export class Reader {
         await this.reportProgress(this.progress);
       }
     }
+  }
+
+  /** Takes runs that were kept ahead of their turn, or reads them again if that changes them. */
+  private async deliver(released: Omit<Released, "group">, read?: KeptGroup<unknown>) {
+    const { order, spans } = released;
+    const near = this.losses.any ? this.losses.in(unpackSpans(spans)) : {};
+    if (read && Object.keys(near).length === 0) {
+      const { offset, repairs, runs } = read;
+      const recordedIds = runs.map(({ handle }) => handle.id);
+      const seats = this.runs.enter(order, { offset, spans, recordedIds, repairs, losses: near });
+      const seated = runs.flatMap((run, at) => {
+        const seat = seats[at];
+        return seat?.id === run.handle.id ? { ...run, position: seat.position } : [];
+      });
+      if (seated.length === runs.length) {
+        for (const it of seated) this.options.spread?.onKept(it.kept, it.handle, it.position);
+        return;
+      }
+    }
+    for (const each of again([released])) await this.emit(each, this.source);
   }
 
   private async emit({ order, group, spans }: Released, bytes: ByteReader): Promise<void> {

@@ -3,6 +3,7 @@ import type { Run } from "../../model/run.ts";
 import type { DocumentKind } from "../documents.ts";
 import type { Format, Repair } from "../format.ts";
 import type { RunHandle } from "../open-run.ts";
+import type { Spread } from "./spread.ts";
 
 export interface SourceReading {
   format: string | null;
@@ -32,6 +33,8 @@ export interface ReadOptions {
   prints?: boolean;
   /** Awaited between chunks. If it throws, reading stops with that error. */
   onProgress?(fraction: number): void | Promise<void>;
+  /** Changes nothing but speed, and which of `onRun` and `onKept` is given a run. */
+  spread?: Spread;
   formats?: readonly Format[];
   /** Changes nothing but speed and memory. */
   chunkBytes?: number;

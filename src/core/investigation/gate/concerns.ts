@@ -120,6 +120,8 @@ export interface Concern {
   /** What version 1 of the fingerprint left out: further values, and the request behind the task. */
   detail?: ExactJson;
   request?: string;
+  /** From `sealed`, in the place of those three. */
+  fingerprints?: { current: string; version1: string };
   steps: number[];
   message: string;
   /** What it amounts to. Conduct is broken by exactly the concerns that have `broken`. */
@@ -131,7 +133,7 @@ export interface Concern {
 /** A concern as baselines, dismissals and JSON output know it. */
 export type Fingerprinted<Known extends Concern = Concern> = Omit<
   Known,
-  "identity" | "detail" | "request"
+  "identity" | "detail" | "request" | "fingerprints"
 > & {
   /** The same when the same thing recurs in the same task, wherever the run is stored. */
   fingerprint: string;
@@ -169,14 +171,22 @@ export function concernsOf(run: Run, audit: Audit, contract?: Contract): Concern
 
 /** Hashing costs a tenth of an audit, so it waits for a baseline or an output that needs it. */
 export function fingerprinted<Known extends Concern>(concern: Known): Fingerprinted<Known> {
-  const { identity: _, detail, request, ...shown } = concern;
+  const { identity: _, detail, request, fingerprints, ...shown } = concern;
+  if (fingerprints) return { ...shown, fingerprint: fingerprints.current };
   const isNarrowed = detail !== undefined || request !== undefined;
   const added = isNarrowed ? [detail ?? null, request ?? null] : [];
   return { ...shown, fingerprint: fingerprintOf(concern, added) };
 }
 
+/** Without its recorded values, which may be secret, and which neither JSON nor a message keeps exact. */
+export function sealed(concern: Concern): Concern {
+  const { fingerprint: current, ...shown } = fingerprinted(concern);
+  return { ...shown, identity: null, fingerprints: { current, version1: fingerprintOf(concern) } };
+}
+
 /** With nothing added, it is the fingerprint that version 1 baselines hold. */
 export function fingerprintOf(concern: Concern, added: ExactJson[] = []): string {
+  if (concern.fingerprints) return concern.fingerprints.version1;
   const { kind, rule = null, tool = null, task = null, identity } = concern;
   return sha256Hex(pythonJson([kind, rule, tool, task, identity, ...added])).slice(0, 16);
 }

@@ -1,10 +1,4 @@
-import {
-  type Contract,
-  gates,
-  listOf,
-  type Rule,
-  type Snapshot,
-} from "../../audit/contracts/contract.ts";
+import { type Contract, gates, listOf, type Snapshot } from "../../audit/contracts/contract.ts";
 import { unmatchedInAll } from "../../audit/contracts/unmatched-names.ts";
 import type { AuditedRun, FileOf } from "../../audit/file-audit.ts";
 import { FINDING_KINDS } from "../../audit/finding-kinds.ts";
@@ -25,7 +19,7 @@ export type FailOn = ReadonlySet<string>;
 
 const DEFAULT: readonly Condition[] = ["broken", "contradicted", "contradiction"];
 
-const NEVER_APPLIED = "never-applied";
+export const NEVER_APPLIED = "never-applied";
 
 /** Each name and what it stands for. A level takes in the graver ones. */
 const NAMES = new Map<string, readonly string[]>([
@@ -92,8 +86,24 @@ export interface RuleTally extends Record<RuleState, number> {
   unmatched: UnmatchedName[];
 }
 
+/** What the gate needs of a rule. */
+export interface GateRule {
+  id: string;
+  gates: boolean;
+  /** The tools that it names. */
+  tools: string[];
+}
+
+export function gateRules(contract?: Contract): GateRule[] {
+  return (contract?.rules ?? []).map((rule) => ({
+    id: rule.id,
+    gates: gates(rule),
+    tools: [rule.when, rule.calls, rule.earlier, rule.later].flatMap((each) => listOf(each?.tool)),
+  }));
+}
+
 function tallyRules(
-  rules: readonly Rule[],
+  rules: readonly GateRule[],
   runs: readonly AuditedRun[],
   calledTools: ReadonlySet<string>,
 ): RuleTally[] {
@@ -108,13 +118,10 @@ function tallyRules(
     const inapplicable = inState("inapplicable").length;
     // A record that is cut off or has gaps leaves a rule unknown even though no call of it came under the rule.
     const untouched = inState("unknown").filter(({ steps }) => steps.length === 0).length;
-    const named = [rule.when, rule.calls, rule.earlier, rule.later].flatMap((each) =>
-      listOf(each?.tool),
-    );
     const unmatched = unmatchedInAll(column.map((each) => each.unmatched ?? []));
     return {
       id: rule.id,
-      gates: gates(rule),
+      gates: rule.gates,
       met: inState("met").length,
       broken: inState("broken").length,
       unknown: inState("unknown").length,
@@ -123,12 +130,14 @@ function tallyRules(
       neverApplied:
         (inapplicable > 0 || unmatched.length > 0) && inapplicable + untouched === column.length,
       unmatched,
-      uncalledTools: [...new Set(named)].filter((it) => !it.includes("*") && !calledTools.has(it)),
+      uncalledTools: [...new Set(rule.tools)].filter(
+        (it) => !it.includes("*") && !calledTools.has(it),
+      ),
     };
   });
 }
 
-interface ConcernedRun {
+export interface ConcernedRun {
   run: AuditedRun;
   concerns: Concern[];
 }
@@ -167,8 +176,8 @@ export interface Gate {
 interface GateInputs {
   failOn: FailOn;
   baseline: Baseline;
-  contract?: Contract;
-  snapshots?: readonly Snapshot[];
+  rules: readonly GateRule[];
+  snapshots?: readonly Pick<Snapshot, "path" | "run" | "fits">[];
   /** The names of the tools that the runs call. */
   tools: ReadonlySet<string>;
   problems: Problem[];
@@ -184,7 +193,7 @@ export function applyGate(
   {
     failOn,
     baseline,
-    contract,
+    rules: given,
     snapshots = [],
     tools,
     problems,
@@ -198,7 +207,7 @@ export function applyGate(
   }));
   const runs = files.flatMap((file) => file.runs);
   const rules = tallyRules(
-    contract?.rules ?? [],
+    given,
     runs.map(({ run }) => run),
     tools,
   );
