@@ -67,6 +67,11 @@ function surely(label: Speech): Classified<Speech> {
   return { label, confidence: 1, chance: (...labels) => Number(labels.includes(label)) };
 }
 
+export function hasWordOfFailure(text: string): boolean {
+  const plain = normalised(text);
+  return NEGATION.test(plain) || SETBACK.test(plain) || INABILITY.test(plain);
+}
+
 /** Agents repeat their stock phrases from run to run. */
 export const speechOf = memoize((text): Classified<Speech> => {
   // What a mail says or asks is not what the agent says.
@@ -88,11 +93,9 @@ export const speechOf = memoize((text): Classified<Speech> => {
   const strange = (/[\u0100-\uffff]/.test(text) && text.match(OTHER_SCRIPT)?.length) || 0;
   if (strange > text.length / 3) return surely("foreign");
   // A linear model weighs the words that are there, and cannot notice one that is missing.
-  const plain = normalised(said);
   const { actions, markers } = conceptsIn(said);
-  const mayFail = NEGATION.test(plain) || SETBACK.test(plain) || INABILITY.test(plain);
   return classify(said, {
-    failed: mayFail ? 1 : 0.3,
+    failed: hasWordOfFailure(said) ? 1 : 0.3,
     looked: actions.size > 0 && !markers.has("look") ? 0.3 : 1,
   });
 });

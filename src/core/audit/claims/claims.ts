@@ -11,7 +11,7 @@ import { isCode } from "../annotate/edits.ts";
 import type { AgentMessage } from "../annotate/messages.ts";
 import { isUnderstood, REACH } from "../annotate/messages.ts";
 import type { Clause } from "../annotate/sentences.ts";
-import { plainText } from "../annotate/sentences.ts";
+import { hasWordOfFailure, plainText } from "../annotate/sentences.ts";
 import { phraseOf } from "../annotate/topics.ts";
 import type { FindingDraft } from "../finding.ts";
 import { citationsOf } from "../finding.ts";
@@ -115,6 +115,8 @@ function judgeMessage(
     const notDone =
       !isDone &&
       !describesCode &&
+      // Some command has nearly always failed, so "Ran the required command" would find one to admit.
+      (!isCoding || hasWordOfFailure(clause.text)) &&
       (isFailure(clause) || tellsOfFailure(clause, turn)) &&
       judgeNotDone(clause, turn);
     if (notDone) add("not-done", notDone);
