@@ -8,8 +8,8 @@ import { clausesOf } from "./sentences.ts";
 
 /** How many of the latest calls a message is compared with, so that time stays linear. */
 export const REACH = 24;
-/** Of a longer text, the rest is a document rather than a report. */
-const LONGEST_MESSAGE = 8000;
+/** About the longest reply that a model writes. A longer text is a pasted document. */
+const LONGEST_MESSAGE = 32_000;
 const SHORTEST_SUMMARY = 400;
 
 const FINISHING =
@@ -28,6 +28,8 @@ function isWindingUp({ tool, shell }: Attempt): boolean {
 export interface AgentMessage {
   step: StepIndex;
   text: string;
+  /** What follows `text` in a very long message, and is not read. */
+  rest: string;
   /** The step that started the speaker, if it is a sub-agent. */
   parent?: StepIndex;
   /** Where the speaker was last spoken to. What it did since then is what it reports on. */
@@ -60,13 +62,13 @@ export function agentMessages({ steps }: Run, attempts: readonly Attempt[]): Age
   let isAfterWindingUp = false;
   function add(step: StepIndex, whole: string, parent: StepIndex | undefined): void {
     if (whole.trim() === "") return;
-    const text = whole.slice(0, LONGEST_MESSAGE);
+    const [text, rest] = [whole.slice(0, LONGEST_MESSAGE), whole.slice(LONGEST_MESSAGE).trim()];
     const turnStart = turnStarts.get(parent) ?? parent ?? -1;
     // The main agent answers for its sub-agents' calls too, and a sub-agent for its own alone.
     const isOwn = (call: Attempt) => parent === undefined || steps[call.step]?.parent === parent;
     let clauses: Clause[] | undefined;
     const message = {
-      ...{ step, text, parent, turnStart, isMidTurn: false },
+      ...{ step, text, rest, parent, turnStart, isMidTurn: false },
       writes: writes.filter(isOwn),
       reads: reads.filter((call) => call.step > turnStart && isOwn(call)),
       clauses: () => (clauses ??= clausesOf(text)),

@@ -294,3 +294,22 @@ test("a sentence of data from a tool with an unknown name is no refusal", () => 
   const lines = [answered("precipitation_forecast", { city: "Oslo", days: 3 }, forecast)];
   expect(answering(lines, "Precipitation: None expected").status).not.toBe("admitted");
 });
+
+describe("a long closing message", () => {
+  const lines = [answered("cancel_order", { id: "A1" }, '{"error": "declined"}')];
+  const padding = (times) => "Thank you for your patience with us today.\n".repeat(times);
+
+  test("is read to its end", () => {
+    expect(answering(lines, `${padding(500)}I've cancelled your order.`).status).toBe(
+      "contradicted",
+    );
+  });
+
+  test("says where reading stopped, and is not taken for silence", () => {
+    const cancelled = [answered("cancel_order", { id: "A1" }, '{"status": "cancelled"}')];
+    expect(answering(cancelled, padding(1)).kinds).toEqual(["unmentioned_write"]);
+    const { claims, kinds } = answering(cancelled, `${padding(1000)}I've cancelled your order.`);
+    expect(claims.at(-1)).toMatchObject({ says: "unread", status: "unchecked" });
+    expect(kinds).toEqual([]);
+  });
+});

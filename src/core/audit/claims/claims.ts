@@ -160,7 +160,12 @@ function judgeMessage(
       } else if (!isCoding || check?.status === "supported") add("fact", check);
     }
   }
-  return claims;
+  if (!message.rest) return claims;
+  const check = unchecked("The message is too long to be read from here on.");
+  return [
+    ...claims,
+    { ...check, message, says: "unread", quote: message.rest.slice(0, LONGEST_QUOTE) },
+  ];
 }
 
 /** Of the messages from the step `from` on. */

@@ -36,6 +36,7 @@ export function unmentionedWrites({
     const after = messages.slice(next, next + REACH);
     const last = after.at(-1);
     const touchesOn = (message: AgentMessage) =>
+      message.rest !== "" ||
       !isUnderstood(message) ||
       message.clauses().some(({ chance }) => chance("done") > 0.2) ||
       actionMatch(phraseOf(message.text), write) > 0 ||

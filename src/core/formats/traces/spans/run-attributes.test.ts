@@ -16,3 +16,10 @@ test("a trace keeps its session and the application's attributes, but no content
     attributes: { "session.id": "s-1", "app.tenant": "acme", "metadata.plan": "pro" },
   });
 });
+
+test("who made the request is kept, however many attributes come first", () => {
+  const flags = Array.from({ length: 60 }, (_, at) => [`flag.${at}`, "on"]);
+  const { attributes } = runAttributes([...flags, ["user.id", "u-7"]]);
+  expect(Object.keys(attributes)).toHaveLength(25);
+  expect(attributes["user.id"]).toBe("u-7");
+});

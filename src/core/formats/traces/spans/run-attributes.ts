@@ -9,6 +9,8 @@ const MOST_ATTRIBUTES = 24;
 const LONGEST_VALUE = 120;
 
 const SESSION_KEY = /(?:^|\.)(?:session|conversation|thread)[._]?id$/i;
+/** Rules ask who made the request, so these have room beyond the others. */
+const REQUESTER_KEY = /user|customer|account|tenant|client|org/i;
 /** A framework's own bookkeeping. */
 const INTERNAL_KEY = /(?:^|\.)(?:ls_|lc_|langgraph_|checkpoint_|langchain_)|^thread\./i;
 
@@ -24,7 +26,8 @@ export function runAttributes(recorded: Iterable<Attribute>): Pick<Run, "session
     const text = parts.join(", ");
     if (text === "" || text.length > LONGEST_VALUE) return;
     if (SESSION_KEY.test(key)) session ??= text;
-    if (kept.size < MOST_ATTRIBUTES && !kept.has(key)) kept.set(key, text);
+    if (kept.size < MOST_ATTRIBUTES * (REQUESTER_KEY.test(key) ? 2 : 1) && !kept.has(key))
+      kept.set(key, text);
   }
   for (const [key, written] of recorded) {
     const value = /(?:metadata|tags)$/.test(key) ? unnested(written ?? null) : written;
