@@ -17,8 +17,8 @@ export interface Comparison {
   title: string;
   ours: Contender;
   baseline: Contender;
-  /** Timed once after the rounds, with no target. */
-  aside?: Contender;
+  /** Timed once after the rounds, and held to a target of its own if it has one. */
+  aside?: Contender & { within?: number };
   /** Ours should be so many times as fast as the baseline, or take at most so many times as long. */
   target: { faster: number } | { within: number };
   /** A round takes so long that there are few of them, and no warm-up. */

@@ -26,7 +26,11 @@ function describeRatio(longer: Summary, shorter: Summary, words: string): string
   return `${(longer.wall / shorter.wall).toFixed(2)}× ${words}${byCpu}.`;
 }
 
-function describeResult({ target }: Comparison, ours: Summary, baseline: Summary): string {
+function describeResult(
+  { target }: Pick<Comparison, "target">,
+  ours: Summary,
+  baseline: Summary,
+): string {
   const [ratio, goal, met] =
     "faster" in target
       ? [
@@ -49,11 +53,14 @@ async function compare(comparison: Comparison): Promise<void> {
   console.info(describeSide(comparison.ours.name, ours));
   console.info(describeSide(comparison.baseline.name, baseline));
   console.info(describeResult(comparison, ours, baseline));
-  if (aside) {
-    console.info(
-      `${describeSide(aside.name, aside)}: ${describeRatio(aside, baseline, "as long")}`,
-    );
-  }
+  if (!aside) return;
+  const within = comparison.aside?.within;
+  console.info(describeSide(aside.name, aside));
+  console.info(
+    within
+      ? describeResult({ target: { within } }, aside, baseline)
+      : `  ${describeRatio(aside, baseline, "as long")}`,
+  );
 }
 
 function show({ title, table, targets }: Figures): void {

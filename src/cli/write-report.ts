@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { joinedResults } from "../core/analyses/analysis.ts";
 import { reportedRuns } from "../core/audit/runs/reported-run.ts";
 import { InputError } from "../core/base/input-error.ts";
@@ -55,6 +56,8 @@ function contentsInWords({ runs, analyses }: Investigation): string {
 }
 
 export async function writeReport(paths: string[], options: ReportOptions): Promise<void> {
+  // Every run is held to the end, and by default V8 lets the heap grow to four times what is held.
+  setFlagsFromString("--heap-growing-percent=10");
   const flagged = [options.contract, options.publicKeys].filter((path) => path !== undefined);
   const inputs = await readInputs(paths, ({ id }, handle) => ({ id, handle }), {
     settings: await loadSettings(options),

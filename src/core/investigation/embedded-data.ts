@@ -1,4 +1,4 @@
-import { gunzipSync, gzipSync, strFromU8, strToU8 } from "fflate";
+import { Gzip, gunzipSync, strFromU8, strToU8 } from "fflate";
 import { EXPORT_AGAIN, InputError } from "../base/input-error.ts";
 import { LIMITS } from "../base/limits.ts";
 import { readMarkedJson, writeMarkedJson } from "../base/marked-json.ts";
@@ -6,10 +6,24 @@ import { type Investigation, openInvestigation } from "./investigation.ts";
 
 export const DATA_ELEMENT_ID = "inquest-data";
 
+const PACKED_AT_ONCE = 32 * 1024;
+
 /** Gzipped JSON in base64, in which no recorded text can be taken for markup. */
-export function packInvestigation(investigation: Investigation): string {
-  const json = writeMarkedJson(investigation);
-  return btoa(strFromU8(gzipSync(strToU8(json), { mtime: 0 }), true));
+export function packInvestigation({ runs, ...rest }: Investigation): string {
+  let packed = "";
+  const gzip = new Gzip({ mtime: 0 }, (bytes) => {
+    packed += strFromU8(bytes, true);
+  });
+  // The JSON of thousands of runs is many times as large as the report, so it is never whole.
+  let json = `${writeMarkedJson(rest).slice(0, -1)},"runs":[`;
+  for (const [at, run] of runs.entries()) {
+    json += (at > 0 ? "," : "") + writeMarkedJson(run);
+    if (json.length < PACKED_AT_ONCE) continue;
+    gzip.push(strToU8(json));
+    json = "";
+  }
+  gzip.push(strToU8(`${json}]}`), true);
+  return btoa(packed);
 }
 
 export function unpackInvestigation(packed: string): Investigation {

@@ -1,9 +1,14 @@
+import { proxy } from "comlink";
 import { useMemo } from "react";
 import { analysesOf, joinedResults } from "../../core/analyses/analysis.ts";
 import { isReviewTag } from "../../core/audit/runs/marks.ts";
+import type { RunRecord } from "../../core/audit/runs/run-record.ts";
 import type { RunHandle } from "../../core/formats/open-run.ts";
 import { dismissalFinder } from "../../core/investigation/dismissals.ts";
 import { viewWorker } from "../../workers/pools.ts";
+import type { StoredRun } from "../../workers/stored-run.ts";
+import type { StoredSettings } from "../../workers/stored-settings.ts";
+import type { RecordPage } from "../../workers/tasks/runs.ts";
 import type { Route } from "../kit/routing/route.ts";
 import { TagChip } from "../kit/tag-chip.tsx";
 import { useTask } from "../kit/use-task.ts";
@@ -31,6 +36,18 @@ import { RunView } from "../views/run/run-view.tsx";
 import { useShownRuns } from "../views/runs/run-table.tsx";
 import { TagButton } from "../views/runs/tag-button.tsx";
 
+async function readRecord(stored: StoredRun, settings: StoredSettings): Promise<RunRecord> {
+  const pages: RecordPage[] = [];
+  const onPage = proxy((page: RecordPage) => void pages.push(page));
+  const record = await viewWorker.run((worker) => worker.recordInPages(stored, settings, onPage));
+  const steps = pages.flatMap((page) => page.steps);
+  return {
+    ...record,
+    run: { ...record.run, steps },
+    results: pages.flatMap((page) => page.results),
+  };
+}
+
 /** Reads the run in a worker, and lays out its graph only when the graph is asked for. */
 function useOpenRun({ run: key, tab }: Route<"run">, handle: RunHandle | undefined) {
   const settings = useSettings();
@@ -41,10 +58,7 @@ function useOpenRun({ run: key, tab }: Route<"run">, handle: RunHandle | undefin
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: a check on this page changes what is joined to the run
   const stored = useMemo(() => handle && storedRuns([key])[0], [key, handle, joined]);
-  const read = useMemo(
-    () => stored && (() => viewWorker.run((worker) => worker.record(stored, settings))),
-    [stored, settings],
-  );
+  const read = useMemo(() => stored && (() => readRecord(stored, settings)), [stored, settings]);
   const wantsGraph = tab === "graph";
   const draw = useMemo(() => {
     if (!stored || !wantsGraph) return undefined;

@@ -8,7 +8,7 @@ import type { OverlayOptions } from "../../core/analyses/trials/overlay-trials.t
 import { auditRun } from "../../core/audit/audit.ts";
 import { contractAsJson } from "../../core/audit/contracts/yaml-contract.ts";
 import { type CountedFile, countOnce } from "../../core/audit/runs/count-once.ts";
-import { recordRun } from "../../core/audit/runs/run-record.ts";
+import { type RunRecord, recordRun } from "../../core/audit/runs/run-record.ts";
 import { type RunMatches, searchSource } from "../../core/audit/runs/search.ts";
 import { problemOf } from "../../core/base/input-error.ts";
 import { SLICE } from "../../core/base/sliced.ts";
@@ -26,6 +26,7 @@ import {
 import { blobBytes, sameBytes } from "../../core/io/byte-source.ts";
 import { readDocumentText } from "../../core/io/document-text.ts";
 import { ofKind, type Result } from "../../core/model/result.ts";
+import type { Run } from "../../core/model/run.ts";
 import { runKey } from "../../core/model/run-key.ts";
 import type { StoredSource } from "../../storage/database.ts";
 import { openStoredRun, type StoredRun } from "../stored-run.ts";
@@ -36,6 +37,8 @@ export interface DroppedFile {
   file: Blob;
   side?: StoredSource["side"];
 }
+
+export type RecordPage = Pick<Run, "steps"> & { results: Result[] };
 
 type RowSink = (rows: RowBatch, fraction: number) => void;
 
@@ -127,8 +130,23 @@ export const tasks = {
     }
   },
 
-  async record(stored: StoredRun, settings: StoredSettings) {
+  async record(stored: StoredRun, settings: StoredSettings): Promise<RunRecord> {
     return recordRun(await openStoredRun(stored), await openSettings(settings));
+  },
+
+  /** `record` with its long lists in pages, since the page's thread unpacks a message in one task. */
+  async recordInPages(
+    stored: StoredRun,
+    settings: StoredSettings,
+    onPage: (page: RecordPage) => unknown,
+  ) {
+    const record = await tasks.record(stored, settings);
+    const { run, results } = record;
+    for (let start = 0; start < Math.max(run.steps.length, results.length); start += SLICE) {
+      const end = start + SLICE;
+      await onPage({ steps: run.steps.slice(start, end), results: results.slice(start, end) });
+    }
+    return { ...record, run: { ...run, steps: [] }, results: [] };
   },
 
   /** A finding as a baseline knows it. */

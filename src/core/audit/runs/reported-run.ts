@@ -1,5 +1,8 @@
 import { InputError } from "../../base/input-error.ts";
-import { isUnfed } from "../../model/result.ts";
+import { readMarkedJson, writeMarkedJson } from "../../base/marked-json.ts";
+import { memoize } from "../../base/memoize.ts";
+import { isUnfed, type Result } from "../../model/result.ts";
+import type { Run } from "../../model/run.ts";
 import { meaningsFor } from "../annotate/answers.ts";
 import type { AuditSettings } from "../audit.ts";
 import { evidenceGraph } from "../graph/evidence-graph.ts";
@@ -7,19 +10,43 @@ import { type GraphLayout, layoutGraph } from "../graph/graph-layout.ts";
 import { type OpenedRun, type RunRecord, recordRun } from "./run-record.ts";
 
 export interface ReportedRun extends RunRecord {
-  layout: GraphLayout;
+  readonly layout: GraphLayout;
 }
 
 /** A run with its graph laid out, so that whoever shows it needs no analysis code. */
 export function reportedRun(opened: OpenedRun, settings: AuditSettings): ReportedRun {
   const record = recordRun(opened, settings);
-  // What the record can show is about the file, and no verdict rests on it.
-  const hasClaims = record.results.some(({ kind }) => kind === "claim");
-  const drawn = record.results.filter(
-    (it) => it.kind !== "capability" && !(hasClaims && isUnfed(it, record.results)),
-  );
-  const layout = layoutGraph(evidenceGraph(opened.run, drawn));
-  return { ...record, ...withoutSignatures(record), layout };
+  // A copy, since the audit's annotations are kept for as long as their run is.
+  const run = opened.run.effects ? { ...opened.run } : record.run;
+  const results = record.results.map(compacted);
+  return withLayout({ ...record, ...withoutSignatures(record), results }, run);
+}
+
+/** A layout takes more memory than all the rest, so it is made for each reader and not held. */
+function withLayout(record: RunRecord, run: Run): ReportedRun {
+  const get = () => {
+    // What the record can show is about the file, and no verdict rests on it.
+    const hasClaims = record.results.some(({ kind }) => kind === "claim");
+    const drawn = record.results.filter(
+      (it) => it.kind !== "capability" && !(hasClaims && isUnfed(it, record.results)),
+    );
+    return layoutGraph(evidenceGraph(run, drawn));
+  };
+  return Object.defineProperty(record, "layout", { get, enumerable: true }) as ReportedRun;
+}
+
+const parsedOnce = memoize(readMarkedJson);
+const shared = <Value>(value: Value) => parsedOnce(writeMarkedJson(value)) as Value;
+
+/** Runs repeat each other's sentences, advice and places, and one copy of each is enough. */
+function compacted(result: Result): Result {
+  const { sentence, cites, captureNext } = result;
+  return {
+    ...result,
+    sentence: shared(sentence),
+    cites: shared(cites),
+    captureNext: shared(captureNext),
+  };
 }
 
 /** A signature could confirm a guess at a redacted word. Only those that changed a reading stay. */
