@@ -91,7 +91,7 @@ test("an edited report runs nothing, and its differences are shown", async ({ pa
   const edited = readFileSync(path, "utf8").replace(/(?<=id="inquest-data">)[^<]*/, (packed) => {
     const data = unpackInvestigation(packed);
     data.runs[0].results.find(({ kind }) => kind === "verdict").sentence = "All is <b>well</b>.";
-    return packInvestigation(data);
+    return [...packInvestigation(data)].join("");
   });
   const active = '<script>document.title = "ran"</script><img src="./from-report.png">';
   const requests: string[] = [];

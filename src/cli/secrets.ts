@@ -8,15 +8,17 @@ import {
 import type { RedactionChoices } from "../core/investigation/redaction/redaction.ts";
 import { SecretFilter, type Sighting } from "../core/investigation/redaction/secrets.ts";
 
+type Content = Iterable<string> | Uint8Array;
+
 /** What a file may hold. Only this module makes one, so no command can skip the choice. */
 class Outgoing {
-  readonly #content: string | Uint8Array;
+  readonly #content: Content;
 
-  constructor(content: string | Uint8Array) {
+  constructor(content: Content) {
     this.#content = content;
   }
 
-  get content(): string | Uint8Array {
+  get content(): Content {
     return this.#content;
   }
 }

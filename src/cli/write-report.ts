@@ -57,7 +57,7 @@ function contentsInWords({ runs, analyses }: Investigation): string {
 
 export async function writeReport(paths: string[], options: ReportOptions): Promise<void> {
   // Every run is held to the end, and by default V8 lets the heap grow to four times what is held.
-  setFlagsFromString("--heap-growing-percent=10");
+  setFlagsFromString("--heap-growing-percent=25");
   const flagged = [options.contract, options.publicKeys].filter((path) => path !== undefined);
   const inputs = await readInputs(paths, ({ id }, handle) => ({ id, handle }), {
     settings: await loadSettings(options),

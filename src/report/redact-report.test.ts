@@ -37,12 +37,16 @@ function trace(said: string, made: object, expected = made) {
 
 async function redacted(text: string, choices: object, title?: string) {
   const result = redact(await investigationOf(text, title), { ...NONE, ...choices }, renderer);
-  const markup = renderer.render(result.investigation).replace(/<(script|style).*?<\/\1>/gs, "");
+  const markup = [...renderer.render(result.investigation)]
+    .join("")
+    .replace(/<(script|style).*?<\/\1>/gs, "");
   return { ...result, everything: (markup + stringifyJson(result.investigation)).toLowerCase() };
 }
 
 test("a report is at most 550 kB without its data", async () => {
-  const page = renderer.render(await investigationOf(trace("Hello", { plan: "a" }, { plan: "b" })));
+  const page = [
+    ...renderer.render(await investigationOf(trace("Hello", { plan: "a" }, { plan: "b" }))),
+  ].join("");
   const data = /id="inquest-data">([^<]*)</.exec(page)[1];
   expect(Buffer.byteLength(page) - data.length).toBeLessThan(550_000);
 });

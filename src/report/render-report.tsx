@@ -32,8 +32,8 @@ function contentPolicy(): string {
 }
 
 /** The whole report: a document that reads without scripts, its data, and the viewer. */
-function renderReport(investigation: Investigation): string {
-  return `<!doctype html>
+function* renderReport(investigation: Investigation): Generator<string> {
+  yield `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -45,7 +45,9 @@ ${renderToStaticMarkup(<title>{investigation.title}</title>)}
 <body>
 <div id="viewer"></div>
 ${renderToStaticMarkup(<ReportDocument investigation={investigation} />)}
-<script type="application/gzip" id="${DATA_ELEMENT_ID}">${packInvestigation(investigation)}</script>
+<script type="application/gzip" id="${DATA_ELEMENT_ID}">`;
+  yield* packInvestigation(investigation);
+  yield `</script>
 <script type="application/gzip" id="${VIEWER_ELEMENT_ID}">${packedScript}</script>
 <script>${LOADER}</script>
 </body>

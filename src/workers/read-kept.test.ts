@@ -45,7 +45,7 @@ async function reportOf(content, mostRuns = 3) {
 }
 
 const pageOf = (data) =>
-  `<!doctype html>\n<script type="application/gzip" id="inquest-data">${packInvestigation(data)}</script>`;
+  `<!doctype html>\n<script type="application/gzip" id="inquest-data">${[...packInvestigation(data)].join("")}</script>`;
 const read = (content) => readKept({ path: "r.html", file: new Blob([content]) }, renderer);
 const restore = async (data) => (await read(pageOf(data))).contents;
 

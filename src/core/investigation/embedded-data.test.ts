@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { createInvestigation } from "./create-investigation.ts";
 import { packInvestigation, unpackInvestigation } from "./embedded-data.ts";
 
+const pack = (investigation) => [...packInvestigation(investigation)].join("");
+
 function holding(content) {
   return createInvestigation({
     title: "T",
@@ -17,10 +19,17 @@ test.each([
   ["half a surrogate pair", "\ud83d"],
   ["a key named __proto__", JSON.parse('{"__proto__": {"a": 1}}')],
 ])("%s comes back as it was", (_, content) => {
-  expect(unpackInvestigation(packInvestigation(holding(content)))).toEqual(holding(content));
+  expect(unpackInvestigation(pack(holding(content)))).toEqual(holding(content));
 });
 
 test("a newer version is refused by name", () => {
-  const packed = packInvestigation({ ...holding(1), version: 99 });
+  const packed = pack({ ...holding(1), version: 99 });
   expect(() => unpackInvestigation(packed)).toThrow(/version 99.*newer Inquest/);
+});
+
+test("many runs are packed in pieces, and come back whole", () => {
+  const runs = Array.from({ length: 3000 }, (_, at) => ({ key: `é${Math.sin(at)}`.repeat(9) }));
+  const investigation = { ...holding(1), runs };
+  expect([...packInvestigation(investigation)].length).toBeGreaterThan(3);
+  expect(unpackInvestigation(pack(investigation))).toEqual(investigation);
 });

@@ -6,24 +6,30 @@ import { type Investigation, openInvestigation } from "./investigation.ts";
 
 export const DATA_ELEMENT_ID = "inquest-data";
 
-const PACKED_AT_ONCE = 32 * 1024;
+const PACKED_AT_ONCE = 60 * 1024;
 
-/** Gzipped JSON in base64, in which no recorded text can be taken for markup. */
-export function packInvestigation({ runs, ...rest }: Investigation): string {
+/**
+ * Gzipped JSON in base64, in which no recorded text can be taken for markup. It comes in pieces,
+ * since the JSON of thousands of runs is many times as large as their report.
+ */
+export function* packInvestigation({ runs, ...rest }: Investigation): Generator<string> {
   let packed = "";
   const gzip = new Gzip({ mtime: 0 }, (bytes) => {
     packed += strFromU8(bytes, true);
   });
-  // The JSON of thousands of runs is many times as large as the report, so it is never whole.
   let json = `${writeMarkedJson(rest).slice(0, -1)},"runs":[`;
   for (const [at, run] of runs.entries()) {
     json += (at > 0 ? "," : "") + writeMarkedJson(run);
     if (json.length < PACKED_AT_ONCE) continue;
     gzip.push(strToU8(json));
     json = "";
+    // Only whole groups of three bytes need no padding.
+    const whole = packed.length - (packed.length % 3);
+    yield btoa(packed.slice(0, whole));
+    packed = packed.slice(whole);
   }
   gzip.push(strToU8(`${json}]}`), true);
-  return btoa(packed);
+  yield btoa(packed);
 }
 
 export function unpackInvestigation(packed: string): Investigation {

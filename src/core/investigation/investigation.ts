@@ -61,7 +61,8 @@ export interface Investigation extends InvestigationContent {
 
 /** What takes the report's views or its script, which the core does not have. */
 export interface ReportRenderer {
-  render(investigation: Investigation): string;
+  /** The page, in pieces that are made as they are taken. */
+  render(investigation: Investigation): Iterable<string>;
   /** The names and codes that the views depend on, which redaction must leave alone. */
   ownWords(): ReadonlySet<string>;
   canDraw(analysis: AnalysisResult): boolean;

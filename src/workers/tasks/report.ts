@@ -114,7 +114,7 @@ export const tasksWith = (renderer: ReportRenderer) => ({
     const gathered = await gather(order, renderer, onProgress);
     if ("problem" in gathered) return gathered;
     const { investigation } = gathered;
-    const report = new Blob([renderer.render(investigation)], { type: "text/html" });
+    const report = new Blob([...renderer.render(investigation)], { type: "text/html" });
     return { title: investigation.title, report };
   },
 });
