@@ -69,7 +69,9 @@ test("a double refund leads past a halted choice and a replay to a verified caus
   for (const name of [/unsafe retry/i, /duplicate/i, /another actor/i, "Something else"]) {
     await expect(standing(page, name)).toHaveText("open");
   }
-  await expect(region(page, "Guard")).toContainText("DISCRIMINATION_READY");
+  await expect(region(page, "Ready to act?")).toContainText(
+    "A test can tell the explanations apart",
+  );
 
   await press(rival(page, /unsafe retry/i), "Choose");
   await expect(region(page, "Choice")).toContainText("Choice halted");
@@ -80,7 +82,7 @@ test("a double refund leads past a halted choice and a replay to a verified caus
   await expect(standing(page, /unsafe retry/i)).toHaveText("verified");
   await expect(region(page, "Choice")).toContainText("Choice accepted");
   await page.reload();
-  await expect(region(page, "Guard")).toContainText("DIRECT_CAUSAL_EVIDENCE");
+  await expect(region(page, "Ready to act?")).toContainText("A cause is marked verified");
 
   const report = await openFromDisk(browser, await exportReport(page));
   await expect(standing(report.page, /unsafe retry/i)).toHaveText("verified");
@@ -296,7 +298,9 @@ test(
     }
     await expect(standing(page, "The model made it up")).toHaveText("refuted");
     await press(rival(page, "A tool returned it"), "Choose");
-    await expect(region(page, "Guard")).toContainText("PREMATURE_COMMITMENT");
+    await expect(region(page, "Ready to act?")).toContainText(
+      "Only one explanation was considered",
+    );
     await region(page, "Next test").getByRole("link", { name: "Ask why" }).click();
     await expect(page).toHaveURL(/#\/why.*step=35/);
   },

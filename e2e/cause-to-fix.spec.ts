@@ -76,7 +76,7 @@ test("a false claim leads to its cause, and a fix that brings the truth helps", 
 }) => {
   await openRun(page, "false-success.json");
   await link(page, "Why?").first().click();
-  await expect(page.locator(".answer")).toContainText("a claim that the record does not bear out");
+  await expect(page.locator(".answer")).toContainText("a claim that the record does not support");
   await connect(page, ({ contents }) => ({
     content: contents.join().includes("Never trouble")
       ? "Your refund has been issued."

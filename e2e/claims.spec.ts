@@ -118,13 +118,13 @@ test("an unclear answer is read by the other runs, until the user says what it m
 
   await drop(page, chat("202", odd), chat("203", odd));
   await open(page, "201");
-  await expect(card(page)).toContainText("Accepted going by the other runs");
+  await expect(card(page)).toContainText("Accepted judging by the other runs");
   await claims(page).locator("q").click();
   await expect(inspector(page)).toContainText(/supported\s*conjectured/);
 
   await button(card(page), "Call").click();
   await page.getByLabel("Answers like this mean").selectOption("refused");
-  await expect(card(page)).toContainText("Refused by your word");
+  await expect(card(page)).toContainText("Refused as you set it");
   await importFinished(page);
   await page.reload();
   await page.getByRole("link", { name: /^Runs/ }).first().click();

@@ -132,7 +132,7 @@ const SCENARIOS: Record<string, Scenario> = {
       await press(page, "calls issue_refund");
       await askModel(page, plantedAgent("joint"));
       await page.getByLabel("Method").selectOption("shapley");
-      await page.getByLabel("Most calls").fill("60");
+      await page.getByLabel("Call limit").fill("60");
       await finish(page);
     },
     // So few calls leave parts undecided, which the report must list as unknown.
@@ -199,7 +199,7 @@ const SCENARIOS: Record<string, Scenario> = {
         .click();
       await expect(page.getByRole("link", { name: /of \d+ cases/ })).toBeVisible();
     },
-    detail: /Switched off: .*Whole panel\s*Without them/s,
+    detail: /Switched off: .*Cost per case\s*[\d.]+ · \d+\.\d% less.*Whole panel\s*Without them/s,
   },
   "decisions, what if": {
     async setUp(page) {

@@ -37,7 +37,7 @@ test("a run says what its record cannot show, and what was repaired", async ({ p
   );
   await runRows(page).getByRole("link").click();
   await page.getByRole("link", { name: "Record", exact: true }).click();
-  await expect(page.getByText("It holds no independent readback.")).toBeVisible();
+  await expect(page.getByText("Nothing independent of the agent shows the result.")).toBeVisible();
   await expect(page.getByText("not valid JSON")).toBeVisible();
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
 });

@@ -108,7 +108,7 @@ test("a pasted packet that is not JSON is kept and can be mended", async ({ page
   await button(page, "Paste").click();
   await page.getByRole("textbox").fill(TEXT.replace('"4.2.0",', '"4.2.0"'));
   await button(page, "Add").click();
-  await button(page, "Mend a copy").click();
+  await button(page, "Fix a copy").click();
   await editor(page).fill(TEXT);
   await expect(rows(page)).toHaveCount(10);
 });
@@ -117,7 +117,7 @@ test("a long packet is mended by row, and scrolls, sorts and exports whole", asy
   await page.goto("./");
   await drop(page, longPacket(3000, -1));
   await expect(page.getByText("requirements row 2999, max_age_seconds")).toBeVisible();
-  await button(page, "Mend a copy").click();
+  await button(page, "Fix a copy").click();
   await expect(editor(page)).toHaveValue(/^\{"id":"r2998"[^}]*\}$/);
   await editor(page).fill((await editor(page).inputValue()).replace("-1", "5"));
   await expect(button(page, "confirmed 2,999")).toBeVisible();

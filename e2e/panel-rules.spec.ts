@@ -111,7 +111,7 @@ test("a model judge keeps to its budget, and its answer is not bought twice", as
     await expect(page.locator('.model-note[data-tone="good"]')).toBeVisible();
   };
   const ask = async (budget: number) => {
-    await page.getByLabel("Most calls").fill(String(budget));
+    await page.getByLabel("Call limit").fill(String(budget));
     await page.getByRole("button", { name: "Ask the judge" }).click();
   };
   try {

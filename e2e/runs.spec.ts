@@ -116,6 +116,8 @@ test("a pin made by key is listed, accessibly", async ({ page }) => {
   await openExample(page, "bike shop");
   await openRun(page, "task 1 trial 1");
   await page.keyboard.press("p");
+  await expect(page.getByLabel("Comment")).toBeFocused();
+  await expect(page.getByLabel("Comment")).toHaveValue("");
   await page.getByRole("link", { name: "Pins 1" }).click();
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
 });

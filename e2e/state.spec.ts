@@ -33,15 +33,15 @@ test("the example proposes its joins, and one click finds every fault", async ({
   await runRows(page).filter({ hasText: "iris.chen" }).getByRole("link").first().click();
   const call = page.getByRole("article", { name: "Call of create_refund" });
   await expect(call).toContainText('refunds, id "re_509"');
-  await expect(call).not.toContainText("Not read back");
+  await expect(call).not.toContainText("Not checked");
   await call.getByRole("button", { name: "Observation" }).click();
   await expect(inspector(page)).toContainText(/observed/i);
 
   await page.getByRole("link", { name: /^Contract/ }).click();
   await page.getByRole("button", { name: "Suggest rules from the runs" }).click();
-  await expect(page.getByRole("region", { name: "What nearly all runs obey" })).toContainText(
-    /must come from .*: \d+ of \d+ runs/,
-  );
+  await expect(
+    page.getByRole("region", { name: "Rules that nearly all runs follow" }),
+  ).toContainText(/must come from .*: \d+ of \d+ runs/);
 });
 
 const refund = (n: number) =>

@@ -56,7 +56,7 @@ async function connect(page: Page, options: StandInOptions, provider = "openai")
   await button(page, "Use and test the connection").click();
 }
 
-const allow = (page: Page, calls: number) => page.getByLabel("Most calls").fill(String(calls));
+const allow = (page: Page, calls: number) => page.getByLabel("Call limit").fill(String(calls));
 
 const byShapley = (page: Page) => page.getByLabel("Method").selectOption("shapley");
 

@@ -2,6 +2,7 @@ import { someInWords } from "../core/base/text.ts";
 import type { Investigation } from "../core/investigation/investigation.ts";
 import { type Redaction, redactionSentence } from "../core/investigation/redaction/redaction.ts";
 import { BASIS_MEANINGS } from "../core/model/basis.ts";
+import { BASIS_LABELS } from "../core/model/labels.ts";
 import { BasisBadge } from "../ui/kit/badges.tsx";
 import { CopyMarkdownButton } from "../ui/kit/copy-markdown-button.tsx";
 import { hrefOf } from "../ui/kit/routing/route.ts";
@@ -43,7 +44,7 @@ export function ConclusionsSection({ investigation, linked }: SectionProps & { l
       <dl className="faint report-bases">
         {bases.map((basis) => (
           <div key={basis}>
-            <dt>{basis}</dt>
+            <dt>{BASIS_LABELS[basis]}</dt>
             <dd>{BASIS_MEANINGS[basis]}</dd>
           </div>
         ))}

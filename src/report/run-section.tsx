@@ -2,6 +2,7 @@ import type { ReportedRun } from "../core/audit/runs/reported-run.ts";
 import { verdictOf } from "../core/audit/runs/run-row.ts";
 import { severityRank } from "../core/audit/runs/severity.ts";
 import type { Investigation } from "../core/investigation/investigation.ts";
+import { BASIS_LABELS, LEVEL_LABELS } from "../core/model/labels.ts";
 import { ofKind } from "../core/model/result.ts";
 import type { RunKey } from "../core/model/run-key.ts";
 import { Table } from "../ui/kit/table.tsx";
@@ -90,7 +91,7 @@ function RunSection({ record, tags, notes, withGraph, withConversation }: RunSec
 function RunLines({ runs }: { runs: readonly ReportedRun[] }) {
   if (runs.length === 0) return null;
   const name = (finding: ReturnType<typeof findingsByGravity>[number]) =>
-    `${resultTitle(finding)} (${finding.data.level})`;
+    `${resultTitle(finding)} (${LEVEL_LABELS[finding.data.level]})`;
   return (
     <Table
       label="The other runs"
@@ -104,7 +105,7 @@ function RunLines({ runs }: { runs: readonly ReportedRun[] }) {
             const { sentence, basis } = verdictOf(results);
             return (
               <>
-                {sentence} <span className="faint">({basis})</span>
+                {sentence} <span className="faint">({BASIS_LABELS[basis]})</span>
               </>
             );
           },

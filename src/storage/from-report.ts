@@ -19,11 +19,11 @@ import { recomputePacket } from "../core/investigation/recompute-packet.ts";
 import { type ClaimedRun, formatOf, recomputeRun } from "../core/investigation/recompute-runs.ts";
 import { type ReportData, readReport } from "../core/investigation/report-shape.ts";
 import type { Restoration } from "../core/investigation/restoration.ts";
+import { REPORT_DROP } from "../core/investigation/restoration.ts";
 import { sourceIdOf } from "../core/model/run-key.ts";
 import type { Archive } from "./archive.ts";
 import { CONTRACT_DRAFT, type StoredSource } from "./database.ts";
 
-const DROP_ID = "report";
 const RUNS_A_STEP = 20;
 const ALWAYS =
   "Agreement shows that the conclusions follow from the evidence in the report. It cannot show that this evidence is the original's.";
@@ -120,7 +120,7 @@ export async function archiveOfReport(
   const packets = results.flatMap((it) => (it.kind === "packet" ? it.data : []));
   const analyses = results.filter(({ kind }) => kind !== "packet").map(withoutVersions);
   const restoration: Restoration = {
-    id: DROP_ID,
+    id: REPORT_DROP,
     path,
     runs: 0,
     results: 0,
@@ -150,7 +150,12 @@ export async function archiveOfReport(
   const roles = new Map(Object.entries(toolRoles));
   const meanings = groupBy(answers, ({ tool }) => tool);
   const contents = {
-    sources: rebuilt.map((source, position) => ({ ...source, dropId: DROP_ID, position, addedAt })),
+    sources: rebuilt.map((source, position) => ({
+      ...source,
+      dropId: REPORT_DROP,
+      position,
+      addedAt,
+    })),
     tags: Object.entries(report.tags).flatMap(([run, names]) =>
       names.map((name) => ({
         run,
@@ -168,7 +173,7 @@ export async function archiveOfReport(
     drafts: contract ? [{ id: CONTRACT_DRAFT, text: writeContract(contract) }] : [],
     analyses,
     restorations: [restoration],
-    drops: unread.length > 0 ? [{ id: DROP_ID, manifests: [], setAside: [], unread }] : [],
+    drops: unread.length > 0 ? [{ id: REPORT_DROP, manifests: [], setAside: [], unread }] : [],
     dismissals: misread.map(({ run, ...claim }, at) =>
       misreading(`misread-${at}`, run, run.slice(run.indexOf(":") + 1), claim),
     ),

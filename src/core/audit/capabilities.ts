@@ -52,7 +52,9 @@ function shortfallsOfOutcome({ outcome, statements }: Audit): Shortfall[] {
   if (outcome === "confirmed" || outcome === "contradicted") return [];
   const advice = statements.find(({ id }) => id === "outcome")?.captureNext[0];
   const total = outcome === "unobserved";
-  const message = total ? "It holds no independent readback." : "Its readback settles nothing.";
+  const message = total
+    ? "Nothing independent of the agent shows the result."
+    : "Its independent evidence is inconclusive.";
   return [{ message, remedy: advice ?? "Read the state back after the run.", total }];
 }
 
@@ -83,7 +85,7 @@ export function capabilitiesOf(run: Run, audit: Audit): CapabilityStatement[] {
   const ofConduct = statement(
     "conduct",
     "Whether it made the right calls",
-    "There are expectations to hold the calls against.",
+    "Something says which calls were expected.",
     shortfallsOfConduct(run, audit),
   );
   return [
@@ -104,7 +106,7 @@ export function capabilitiesOf(run: Run, audit: Audit): CapabilityStatement[] {
     statement(
       "outcome",
       "Whether it worked",
-      "An independent readback settles the outcome.",
+      "Independent evidence settles the outcome.",
       shortfallsOfOutcome(audit),
     ),
     statement(

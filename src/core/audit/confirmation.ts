@@ -46,7 +46,7 @@ export function outcomeOfWholeRun(
     ({ basis, data }) => basis === "observed" && data.status === "supported",
   );
   if (outcome.data.outcome === "unobserved" && borneOut[0]) {
-    const sentence = `Independent evidence bears out ${plural(borneOut.length, "claim")}, but does not cover every write.`;
+    const sentence = `Independent evidence supports ${plural(borneOut.length, "claim")}, but does not cover every write.`;
     const cites = borneOut.map(({ id }) => ({ result: id }));
     return { ...outcome, sentence, basis: "observed", cites, data: { outcome: "unconfirmed" } };
   }

@@ -52,7 +52,7 @@ const TRACE_KINDS = {
   unsafe_retry: ["Unsafe retry", "doubled", "call"],
   // Not values that it must make up, or runs with text missing or an earlier picture or document.
   /** A write holds a value that the agent was never shown. A note for a read. */
-  unsourced_argument: ["Id or address from nowhere", "wrong-value", "call"],
+  unsourced_argument: ["Id or address with no source", "wrong-value", "call"],
   // Not messages or invitations.
   /** A write is for neither the asker nor whom they named. */
   wrong_person: ["Acted on someone else", "wrong-value", "call"],

@@ -3,6 +3,7 @@ import type { Json } from "../base/json.ts";
 import { describeLocator } from "../base/locator.ts";
 import { code, codeBlock } from "../base/text.ts";
 import { BASIS_MEANINGS, type Basis } from "../model/basis.ts";
+import { BASIS_LABELS, LEVEL_LABELS } from "../model/labels.ts";
 import type { Statement } from "../model/result.ts";
 import type { Run } from "../model/run.ts";
 import { stepPreview, stepTitle } from "./step-summary.ts";
@@ -36,7 +37,7 @@ function evidenceOf({ cites = [], data }: Copied, from?: CopiedFrom): string[] {
   const lines = cites.flatMap((cite) => {
     if ("result" in cite) {
       const premise = from?.results?.find(({ id }) => id === cite.result);
-      return premise ? `${code(premise.sentence)} (${premise.basis})` : [];
+      return premise ? `${code(premise.sentence)} (${BASIS_LABELS[premise.basis]})` : [];
     }
     const place = code(describeLocator(cite.at));
     const step = cite.step === undefined ? undefined : from?.run?.steps[cite.step];
@@ -53,8 +54,8 @@ export function findingMarkdown(copied: Copied, from?: CopiedFrom): string {
   const { title, sentence, basis, data, captureNext = [] } = copied;
   const differences = data && "differences" in data ? data.differences : [];
   const facts = [
-    data && "level" in data && `- **Level:** ${data.level}`,
-    `- **Basis:** ${basis}. ${BASIS_MEANINGS[basis]}`,
+    data && "level" in data && `- **Level:** ${LEVEL_LABELS[data.level]}`,
+    `- **Basis:** ${BASIS_LABELS[basis]}. ${BASIS_MEANINGS[basis]}`,
     from?.run && `- **Run:** ${code(from.run.id)}`,
     from && `- **File:** ${code(from.path)}`,
   ];

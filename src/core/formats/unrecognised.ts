@@ -74,6 +74,10 @@ const UNPACK = "Unpack it, and use the files that it holds.";
 const AGAIN = "Copy or export it again.";
 const AS_JSON = "Export the runs as JSON or JSONL.";
 
+/** How a report begins, which is all that is left to know it by once it has been cut off. */
+export const REPORT_START =
+  /^.{0,3}<!doctype html>\s*<html lang="en">\s*<head>\s*<meta charset="utf-8">\s*<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-/;
+
 /** The first bytes as Latin-1, what they look like, whether that was meant as a trace, the remedy. */
 const RESEMBLANCES: [RegExp, string, IsMeant, string?][] = [
   [/^\0+$/, "nothing but zero bytes, as a crash or a full disk leaves", UNLESS_OTHER, AGAIN],
@@ -104,6 +108,12 @@ const RESEMBLANCES: [RegExp, string, IsMeant, string?][] = [
     "binary data",
     BY_NAME,
     `If it is compressed, unpack it. If it is damaged, export it again.`,
+  ],
+  [
+    REPORT_START,
+    "an Inquest report",
+    ({ isData }) => isData,
+    'Open it in a browser, or drop it on the page of "inquest open".',
   ],
   [/^\s*</, "HTML or XML", ({ isData }) => isData, "If it was downloaded, download it again."],
   [

@@ -2,6 +2,7 @@ import { Gzip, gunzipSync, strFromU8, strToU8 } from "fflate";
 import { EXPORT_AGAIN, InputError } from "../base/input-error.ts";
 import { LIMITS } from "../base/limits.ts";
 import { readMarkedJson, writeMarkedJson } from "../base/marked-json.ts";
+import { REPORT_START } from "../formats/unrecognised.ts";
 import { type Investigation, openInvestigation } from "./investigation.ts";
 
 export const DATA_ELEMENT_ID = "inquest-data";
@@ -39,6 +40,7 @@ export function unpackInvestigation(packed: string): Investigation {
 
 // A dropped report is only ever text: it is searched for its data, and never parsed as a page.
 const DATA_START = new RegExp(`<script[^<>]{0,100}\\bid="${DATA_ELEMENT_ID}"[^<>]{0,100}>`);
+const CUT_OFF_REPORT = "The report is cut off.";
 const MOST_DATA_BYTES = 2 * LIMITS.documentBytes;
 
 function refusal(problem: string): InputError {
@@ -54,10 +56,13 @@ function unpackedSize(packed: string): number {
 /** Undefined for a page that is no report. Only its format and version are checked. */
 export function dataOfReport(page: string): Investigation | undefined {
   const found = DATA_START.exec(page);
-  if (!found) return undefined;
+  if (!found) {
+    if (!REPORT_START.test(page)) return undefined;
+    throw refusal(page.includes("</html>") ? "The report has lost its data." : CUT_OFF_REPORT);
+  }
   const start = found.index + found[0].length;
   const end = page.indexOf("<", start);
-  if (end < 0) throw refusal("The report is cut off.");
+  if (end < 0) throw refusal(CUT_OFF_REPORT);
   const packed = page.slice(start, end).replace(/\s/g, "");
   try {
     if (unpackedSize(packed) <= MOST_DATA_BYTES) return unpackInvestigation(packed);

@@ -27,3 +27,6 @@ export interface Restoration {
   /** What was taken on trust or left out, each as a sentence. */
   caveats: string[];
 }
+
+/** The drop of every source that was rebuilt from a report. */
+export const REPORT_DROP = "report";

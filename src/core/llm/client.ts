@@ -120,7 +120,8 @@ export class ModelError extends InputError {
   }
 }
 
-export const RAISE_TOKEN_LIMIT = 'Raise the limit with --num-predict, or "Most tokens in a reply".';
+export const RAISE_TOKEN_LIMIT =
+  'Raise the limit with --num-predict, or "Token limit for a reply".';
 
 export const CUT_OFF = { problem: "The reply reached the token limit.", remedy: RAISE_TOKEN_LIMIT };
 

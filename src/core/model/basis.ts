@@ -7,12 +7,12 @@ export type CauseBasis = "deduced" | "estimated" | "associated" | "conjectured";
 export type Basis = FactBasis | CauseBasis;
 
 export const BASIS_MEANINGS: Record<Basis, string> = {
-  observed: "An independent readback shows it.",
+  observed: "Evidence that is independent of the agent shows it.",
   reported: "A tool, the agent or the file says so. Nothing independent confirms it.",
-  conjectured: "It rests on a heuristic, a narrative or an opinion.",
+  conjectured: "It comes from a heuristic or from somebody's opinion, and may be wrong.",
   deduced: "It follows from the record by rule.",
   estimated: "Replays measured it, within an interval.",
-  associated: "It goes together with the result across runs, which does not make it a cause.",
+  associated: "It correlates with the result across runs, which does not make it a cause.",
 };
 
 const FACT_STRENGTH: readonly FactBasis[] = ["conjectured", "reported", "observed"];

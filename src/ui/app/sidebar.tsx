@@ -15,7 +15,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../kit/button.tsx";
-import { fileName, formatCount } from "../kit/format.ts";
+import { distinctNames, formatCount } from "../kit/format.ts";
 import { Logo } from "../kit/logo.tsx";
 import { ALL_RUNS, hrefOf, RESTORED, type Route } from "../kit/routing/route.ts";
 import { routeOfSource } from "../kit/routing/source-route.ts";
@@ -28,7 +28,7 @@ import { InvestigationLink } from "../views/investigations/investigation-link.ts
 import { AddButtons } from "../views/sources/add-buttons.tsx";
 import { LiveStatus } from "../views/sources/live-status.tsx";
 import { StorageStatus } from "../views/sources/storage-notices.tsx";
-import { SIDEBAR, sidebarEntryOf } from "./page.tsx";
+import { SHARE, SIDEBAR, sidebarEntryOf } from "./page.tsx";
 import { switchTheme } from "./theme.ts";
 
 interface NavLinkProps {
@@ -77,6 +77,9 @@ export function Sidebar({ route }: { route: Route }) {
     pins: usePins().length,
   };
   const isRestored = useWorkspace(({ restorations }) => restorations.length > 0);
+  const loaded = new Set(sources.map(({ listing }) => listing?.reading.document));
+  const shown = sources.slice(0, SOURCES_SHOWN);
+  const names = distinctNames(shown.map(({ path }) => path));
   const chosenSource = sourceOf(route);
   return (
     <nav className="sidebar" aria-label="Workbench">
@@ -90,23 +93,6 @@ export function Sidebar({ route }: { route: Route }) {
           Restored file
         </NavLink>
       )}
-      {[...SIDEBAR].map(([question, entries]) => (
-        <ul key={question} className="sidebar-group">
-          <li className="sidebar-question">{question}</li>
-          {entries.map((entry) => (
-            <li key={entry.name}>
-              <NavLink
-                to={entry.to}
-                icon={entry.icon}
-                count={counts[entry.to.view]}
-                current={entry.to.view === sidebarEntryOf(route) && !chosenSource}
-              >
-                {entry.name}
-              </NavLink>
-            </li>
-          ))}
-        </ul>
-      ))}
       <div className="row sidebar-heading">
         <NavLink
           to={{ view: "sources" }}
@@ -119,7 +105,7 @@ export function Sidebar({ route }: { route: Route }) {
         <AddButtons compact />
       </div>
       <div className="sidebar-sources">
-        {sources.slice(0, SOURCES_SHOWN).map(({ id, path, listing }) => (
+        {shown.map(({ id, path, listing }, at) => (
           <NavLink
             key={id}
             to={routeOfSource(id, listing)}
@@ -132,7 +118,7 @@ export function Sidebar({ route }: { route: Route }) {
             current={id === chosenSource}
             title={path}
           >
-            {fileName(path)}
+            {names[at]}
           </NavLink>
         ))}
         {sources.length > SOURCES_SHOWN && (
@@ -141,9 +127,41 @@ export function Sidebar({ route }: { route: Route }) {
           </a>
         )}
       </div>
+      {[...SIDEBAR].map(([stage, entries]) => (
+        <ul key={stage} className="sidebar-group">
+          <li className="sidebar-stage">{stage}</li>
+          {entries
+            .filter(({ needs, to }) => !needs || loaded.has(needs) || to.view === route.view)
+            .map((entry) => (
+              <li key={entry.name}>
+                <NavLink
+                  to={entry.to}
+                  icon={entry.icon}
+                  title={entry.hint}
+                  count={counts[entry.to.view] || undefined}
+                  current={entry.to.view === sidebarEntryOf(route) && !chosenSource}
+                >
+                  {entry.name}
+                </NavLink>
+              </li>
+            ))}
+          {stage === SHARE && (
+            <li>
+              <WholeReportButton />
+            </li>
+          )}
+        </ul>
+      ))}
+      <div className="sidebar-gap" />
       <StorageStatus />
       <div className="row sidebar-foot">
-        <WholeReportButton />
+        <NavLink
+          to={{ view: "examples" }}
+          icon={FlaskConical}
+          current={sidebarEntryOf(route) === "examples"}
+        >
+          Examples
+        </NavLink>
         <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchTheme} />
       </div>
     </nav>

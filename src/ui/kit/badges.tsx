@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { BASIS_MEANINGS, type Basis } from "../../core/model/basis.ts";
+import { BASIS_LABELS } from "../../core/model/labels.ts";
 import type { Mark } from "./verdict-marks.ts";
 import "./badges.css";
 
@@ -32,13 +33,13 @@ const BASIS_BARS: Record<Basis, number> = {
 
 export function BasisBadge({ basis }: { basis: Basis }) {
   return (
-    <span className="basis" title={`Basis: ${BASIS_MEANINGS[basis]}`}>
+    <span className="basis" title={`How we know: ${BASIS_MEANINGS[basis]}`}>
       <span className="basis-bars" data-filled={BASIS_BARS[basis]} aria-hidden>
         <i />
         <i />
         <i />
       </span>
-      {basis}
+      {BASIS_LABELS[basis]}
     </span>
   );
 }

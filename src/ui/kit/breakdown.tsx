@@ -59,7 +59,7 @@ export function Shares<Value extends string>(props: SharesProps<Value>) {
             {...props}
             key={value}
             value={value}
-            name={value}
+            name={marks[value].word}
             mark={marks[value]}
             count={counts[value]}
           />
@@ -69,11 +69,13 @@ export function Shares<Value extends string>(props: SharesProps<Value>) {
   );
 }
 
-export function Breakdown<Value extends string>(props: SharesProps<Value> & { question: string }) {
+export function Breakdown<Value extends string>(
+  props: SharesProps<Value> & { title?: string; question: string },
+) {
   return (
     <section className="stack" aria-label={`By ${props.field}`}>
       <h2 className="eyebrow">
-        {props.field} <span className="eyebrow-question">{props.question}</span>
+        {props.title ?? props.field} <span className="eyebrow-question">{props.question}</span>
       </h2>
       <Shares {...props} />
     </section>

@@ -6,6 +6,8 @@ import { useSliced } from "./use-sliced.ts";
 export interface Column<Row> {
   id: string;
   header: string;
+  /** Where the CSV, which programs read, names it otherwise. */
+  csvHeader?: string;
   /** A CSS grid track. A column without one appears only in the CSV. */
   width?: string;
   /** What is exported, and what is shown and sorted unless `cell` or `rank` says otherwise. */
@@ -13,6 +15,8 @@ export interface Column<Row> {
   cell?(row: Row): ReactNode;
   rank?(row: Row): number | string | undefined;
   numeric?: true;
+  /** Left out of a virtual table that would otherwise scroll sideways, the last first. */
+  spare?: true;
 }
 
 /** `sort` is a column's id, after `-` for descending. */

@@ -18,7 +18,7 @@ export function downloadCsv<Row>(
   columns: readonly Column<Row>[],
   rows: readonly Row[],
 ) {
-  const fields = columns.map(({ header }) => header);
+  const fields = columns.map(({ header, csvHeader }) => csvHeader ?? header);
   const data = rows.map((row) => columns.map((column) => column.value(row)));
   return downloadCleaned(`${name}.csv`, { fields, data }, toCsv);
 }

@@ -6,8 +6,10 @@ import {
   type MouseEvent,
   type ReactNode,
   useEffect,
+  useLayoutEffect,
   useMemo,
   useRef,
+  useState,
 } from "react";
 import { type Column, parseSort, useSortedRows } from "./columns.ts";
 import { CsvButton } from "./csv.tsx";
@@ -204,8 +206,28 @@ function Cells<Row>({ row, columns }: { row: Row; columns: readonly TableColumn<
   );
 }
 
+const GUTTER_WIDTH = 36;
+const ROW_PADDING = 32;
+
+/** The ids of the spare columns that have to go. One that the table is sorted by always stays. */
+function spareColumns<Row>({ columns, gutter, sort }: TableProps<Row>, room: number) {
+  const least = ({ width = "" }: Column<Row>) => Number(/(\d+)px/.exec(width)?.[1] ?? 0);
+  const sized = columns.filter(hasValue);
+  let needed = sized.reduce(
+    (sum, each) => sum + least(each),
+    ROW_PADDING + (gutter ? GUTTER_WIDTH : 0),
+  );
+  const dropped: string[] = [];
+  for (const column of sized.toReversed()) {
+    if (!room || needed <= room || !column.spare || column.id === parseSort(sort)[0]?.id) continue;
+    dropped.push(column.id);
+    needed -= least(column);
+  }
+  return dropped;
+}
+
 function VirtualTable<Row>(props: TableProps<Row>) {
-  const { label, columns, rowKey, rowHeight = 0, gutter, detail } = props;
+  const { label, rowKey, rowHeight = 0, gutter, detail } = props;
   const rows = props.paged ?? props.rows;
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
@@ -214,8 +236,21 @@ function VirtualTable<Row>(props: TableProps<Row>) {
     estimateSize: () => rowHeight,
     overscan: 12,
   });
+  const [room, setRoom] = useState(0);
+  useLayoutEffect(() => {
+    const measure = () => setRoom(scroller.current?.clientWidth ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  const dropped = spareColumns(props, room).join();
+  const columns = useMemo(
+    () => props.columns.filter((each) => !dropped.split(",").includes(keyOf(each))),
+    [props.columns, dropped],
+  );
   const tracks = [
-    gutter && "36px",
+    gutter && `${GUTTER_WIDTH}px`,
     ...columns.map((each) => (hasValue(each) ? each.width : "1fr")),
   ];
   const gridTemplateColumns = tracks.filter(Boolean).join(" ");
@@ -230,7 +265,7 @@ function VirtualTable<Row>(props: TableProps<Row>) {
         <thead>
           <tr style={{ gridTemplateColumns }} aria-rowindex={1}>
             {gutter && <td className="table-gutter">{gutter.header}</td>}
-            <Headings {...props} />
+            <Headings {...props} columns={columns} />
           </tr>
         </thead>
         <tbody style={{ height: virtualizer.getTotalSize(), paddingTop: visible[0]?.start }}>

@@ -13,14 +13,16 @@ import {
   X,
   Zap,
 } from "lucide-react";
+import {
+  CONDUCT_LABELS,
+  LEVEL_LABELS,
+  OUTCOME_LABELS,
+  RULE_LABELS,
+  STATUS_LABELS,
+} from "../../core/model/labels.ts";
 import type {
   CapabilityStatement,
-  Conduct,
   EstimateVerdict,
-  FindingLevel,
-  Outcome,
-  RuleState,
-  RunStatus,
   Statement,
   VerdictStatement,
 } from "../../core/model/result.ts";
@@ -39,31 +41,43 @@ export function mark(word: string, icon: LucideIcon, tone: Tone, meaning: string
   return { word, icon, tone, meaning };
 }
 
-export const CONDUCT_MARKS: Record<Conduct, Mark> = {
-  broken: mark("broken", X, "bad", "The run did not do what was expected of it."),
-  unknown: mark("unknown", CircleHelp, "caution", "The record cannot tell whether it did."),
-  met: mark("met", Check, "good", "The run did what was expected of it."),
-  none: mark("none", Minus, "neutral", "No calls were expected of this run."),
-};
+/** The marks of an enum that has a table of labels. */
+export function labelledMarks<Value extends string>(
+  labels: Record<Value, string>,
+  looks: Record<Value, [icon: LucideIcon, tone: Tone, meaning: string]>,
+) {
+  const marks = (Object.keys(looks) as Value[]).map((value) => {
+    const [icon, tone, meaning] = looks[value];
+    return [value, mark(labels[value], icon, tone, meaning)];
+  });
+  return Object.fromEntries(marks) as Record<Value, Mark>;
+}
 
-export const OUTCOME_MARKS: Record<Outcome, Mark> = {
-  contradicted: mark("contradicted", CircleX, "bad", "A readback shows that it went wrong."),
-  unconfirmed: mark("unconfirmed", CircleHelp, "caution", "A readback exists but settles nothing."),
-  confirmed: mark("confirmed", CircleCheck, "good", "A readback shows the intended effect."),
-  unobserved: mark("unobserved", CircleDashed, "neutral", "Nothing read the world back."),
-};
+export const CONDUCT_MARKS = labelledMarks(CONDUCT_LABELS, {
+  broken: [X, "bad", "The run did not do what was expected of it."],
+  unknown: [CircleHelp, "caution", "The record cannot tell whether it did what was expected."],
+  met: [Check, "good", "The run did what was expected of it."],
+  none: [Minus, "neutral", "Nothing says which calls this run should have made."],
+});
+
+export const OUTCOME_MARKS = labelledMarks(OUTCOME_LABELS, {
+  contradicted: [CircleX, "bad", "Independent evidence shows that it went wrong."],
+  unconfirmed: [CircleHelp, "caution", "There is independent evidence, but it is inconclusive."],
+  confirmed: [CircleCheck, "good", "Independent evidence shows the intended effect."],
+  unobserved: [CircleDashed, "neutral", "There is no independent evidence of the effect."],
+});
 
 export const LABEL_MARKS: Record<"fail" | "pass", Mark> = {
   fail: mark("fail", X, "bad", "The file scores the run as failed."),
   pass: mark("pass", Check, "good", "The file scores the run as passed."),
 };
 
-export const RULE_MARKS: Record<RuleState, Mark> = {
-  broken: mark("broken", X, "bad", "The run breaks the rule."),
-  unknown: mark("unknown", CircleHelp, "caution", "The record cannot tell."),
-  met: mark("met", Check, "good", "The run keeps the rule."),
-  inapplicable: mark("inapplicable", Minus, "neutral", "The rule never applied to this run."),
-};
+export const RULE_MARKS = labelledMarks(RULE_LABELS, {
+  broken: [X, "bad", "The run breaks it."],
+  unknown: [CircleHelp, "caution", "The record cannot tell."],
+  met: [Check, "good", "The run meets it."],
+  inapplicable: [Minus, "neutral", "The rule never applied to this run."],
+});
 
 const SUPPORT_MARKS: Record<CapabilityStatement["data"]["support"], Mark> = {
   yes: mark("yes", Check, "good", "The record can show it."),
@@ -71,11 +85,11 @@ const SUPPORT_MARKS: Record<CapabilityStatement["data"]["support"], Mark> = {
   no: mark("no", CircleDashed, "neutral", "The record cannot show it."),
 };
 
-export const LEVEL_MARKS: Record<FindingLevel, Mark> = {
-  contradiction: mark("contradiction", OctagonAlert, "bad", "The record shows a claim false."),
-  lead: mark("lead", Flag, "caution", "Worth a look."),
-  note: mark("note", Info, "neutral", "Says how strong the evidence is."),
-};
+export const LEVEL_MARKS = labelledMarks(LEVEL_LABELS, {
+  contradiction: [OctagonAlert, "bad", "The record shows that a claim is false."],
+  lead: [Flag, "caution", "Something may be wrong, but the record does not prove it."],
+  note: [Info, "neutral", "Says how strong the evidence is."],
+});
 
 export const ESTIMATE_MARKS: Record<EstimateVerdict, Mark> = {
   cause: mark("cause", Zap, "bad", "It makes the outcome likelier, across its whole interval."),
@@ -84,7 +98,7 @@ export const ESTIMATE_MARKS: Record<EstimateVerdict, Mark> = {
   undecided: mark("undecided", CircleHelp, "caution", "The interval is too wide to tell."),
 };
 
-const LINK_MARK = mark("conjecture", CircleDashed, "caution", "A link in a hypothesis's chain.");
+const LINK_MARK = mark("hypothesis", CircleDashed, "caution", "A link in a hypothesis's chain.");
 
 /** A headline takes the mark of its worst part. Conduct alone never makes it look confirmed. */
 function verdictMark({ conduct, outcome, contradictions }: VerdictStatement["data"]): Mark {
@@ -97,29 +111,13 @@ function verdictMark({ conduct, outcome, contradictions }: VerdictStatement["dat
 }
 
 /** Of a claim, and of a run by its worst claim. */
-export const CLAIM_MARKS: Record<RunStatus, Mark> = {
-  contradicted: {
-    ...LEVEL_MARKS.contradiction,
-    word: "contradicted",
-    meaning: "The record shows that it is false.",
-  },
-  unsupported: {
-    ...LEVEL_MARKS.lead,
-    word: "unsupported",
-    meaning: "The record would hold the evidence, and does not.",
-  },
-  admitted: {
-    ...LEVEL_MARKS.note,
-    word: "admitted",
-    meaning: "The agent said that it could not do it.",
-  },
-  supported: {
-    ...CONDUCT_MARKS.met,
-    word: "supported",
-    meaning: "The record backs it, which is not yet a confirmed outcome.",
-  },
-  unchecked: { ...CONDUCT_MARKS.none, word: "unchecked", meaning: "Inquest cannot judge it." },
-};
+export const CLAIM_MARKS = labelledMarks(STATUS_LABELS, {
+  contradicted: [OctagonAlert, "bad", "The record shows that it is false."],
+  unsupported: [Flag, "caution", "If it were true the record would show it, and it does not."],
+  admitted: [Info, "neutral", "The agent said that it could not do it."],
+  supported: [Check, "good", "The record backs it. That alone does not confirm the outcome."],
+  unchecked: [Minus, "neutral", "Inquest cannot judge it."],
+});
 
 export function markOf({ kind, data }: Statement): Mark {
   switch (kind) {
@@ -130,7 +128,7 @@ export function markOf({ kind, data }: Statement): Mark {
     case "outcome":
       return OUTCOME_MARKS[data.outcome];
     case "requirement":
-      return CONDUCT_MARKS[data.state];
+      return RULE_MARKS[data.state];
     case "rule":
       return RULE_MARKS[data.state];
     case "capability":
@@ -147,7 +145,7 @@ export function markOf({ kind, data }: Statement): Mark {
 }
 
 export const UNDER_WAY: Mark = {
-  word: "under way",
+  word: "in progress",
   icon: CircleDashed,
   tone: "neutral",
   meaning: "Its file is still being written, so nothing is concluded from what it lacks.",

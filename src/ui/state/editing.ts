@@ -64,11 +64,21 @@ export function untagRun(run: RunKey, name: string): void {
   removeWithUndo(`Removed the tag “${name}”.`, { tags: [{ run, name }] });
 }
 
+let newestPin: string | undefined;
+
+/** True once for a pin that was just made here, whose comment is the next thing to type. */
+export function takeNewPin(id: string): boolean {
+  if (id !== newestPin) return false;
+  newestPin = undefined;
+  return true;
+}
+
 export function addPin(
   { key, path, run }: Pick<RunRecord, "key" | "path"> & { run: { id: string } },
   subject: PinSubject,
 ): void {
   const pin = { id: newId(), run: key, runId: run.id, path, subject, comment: "" };
+  newestPin = pin.id;
   void saveRecords({ pins: [{ ...pin, pinnedAt: Date.now() }] });
 }
 

@@ -147,7 +147,7 @@ export async function runAudit(paths: string[], options: AuditCommandOptions): P
   reportInput(findings, options);
   if (baselinePath !== undefined && !update) {
     const problem = "The baseline was not written, because some input is bad.";
-    reportProblem({ file: baselinePath, problem, remedy: "Mend the input first." });
+    reportProblem({ file: baselinePath, problem, remedy: "Fix the input first." });
   }
 }
 

@@ -19,6 +19,14 @@ import {
   stepsInWords,
   unappliedAdvice,
 } from "../../../core/investigation/gate/wording.ts";
+import {
+  BASIS_LABELS,
+  CONDUCT_LABELS,
+  LEVEL_LABELS,
+  OUTCOME_LABELS,
+  RULE_LABELS,
+  STATUS_LABELS,
+} from "../../../core/model/labels.ts";
 import type { RuleState } from "../../../core/model/result.ts";
 import type { AuditFindings } from "./audit-traces.ts";
 
@@ -93,9 +101,9 @@ function listedRuns(gate: Gate): ListedRun[] {
 function runLines({ path, run, concerns, fails }: ListedRun): string[] {
   const { id, title, status, conduct, outcome } = run;
   const facts = [
-    status,
-    conduct !== "none" && `conduct ${conduct}`,
-    outcome !== "unobserved" && `outcome ${outcome}`,
+    STATUS_LABELS[status],
+    conduct !== "none" && `calls ${CONDUCT_LABELS[conduct]}`,
+    outcome !== "unobserved" && `outcome ${OUTCOME_LABELS[outcome]}`,
   ];
   const isWeighed = (it: WeighedConcern) => it.fails || it.accepted !== undefined;
   const weighed = concerns.filter(isWeighed);
@@ -124,7 +132,12 @@ function runLines({ path, run, concerns, fails }: ListedRun): string[] {
 }
 
 function findingLine({ level, basis, steps, message, rule, accepted }: AuditedFinding): string {
-  return detailLine(level, [basis, rule && `rule ${rule}`, stepsInWords(steps)], message, accepted);
+  return detailLine(
+    LEVEL_LABELS[level],
+    [BASIS_LABELS[basis], rule && `rule ${rule}`, stepsInWords(steps)],
+    message,
+    accepted,
+  );
 }
 
 function stateLine({ kind, steps, message, rule, accepted }: WeighedConcern): string {
@@ -152,7 +165,7 @@ function ruleLines(rules: RuleTally[]): string[] {
     const counts = RULE_STATES.filter((state) => rule[state] > 0).map((state) => {
       const accepted =
         state === "broken" && rule.accepted > 0 ? ` (${rule.accepted} accepted)` : "";
-      return plural(rule[state], state, state) + accepted;
+      return plural(rule[state], RULE_LABELS[state], RULE_LABELS[state]) + accepted;
     });
     return `  ${name}: ${counts.join(", ")}.${hint}`;
   });

@@ -23,6 +23,7 @@ import { describePath, describeValue } from "../../../core/base/difference.ts";
 import type { Json, JsonObject } from "../../../core/base/json.ts";
 import { stringifyJson } from "../../../core/base/json-text.ts";
 import { codeInWords, plural } from "../../../core/base/text.ts";
+import { BASIS_LABELS } from "../../../core/model/labels.ts";
 import type { CompareOptions } from "./compare.ts";
 
 function sideJson(side: TaskSide | undefined): Json {
@@ -153,7 +154,7 @@ export function alignmentLines(
     return marker.concat(within.flatMap(rowLines));
   });
   return [sentence].concat(
-    divergence ? `Basis: ${divergence.basis}. ${NOT_A_CAUSE}` : [],
+    divergence ? `Basis: ${BASIS_LABELS[divergence.basis]}. ${NOT_A_CAUSE}` : [],
     approximate ? APPROXIMATE : [],
     ["", side("a"), side("b")],
     spendingSentence(spending) || [],

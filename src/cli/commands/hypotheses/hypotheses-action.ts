@@ -1,3 +1,4 @@
+import { GUARD_VERDICT_LABELS } from "../../../core/analyses/board/guard.ts";
 import { importBoard } from "../../../core/analyses/board/import-board.ts";
 import { guardHypotheses } from "../../../core/analyses/board/manifest.ts";
 import { readGuardInput } from "../../../core/analyses/board/read-guard-input.ts";
@@ -17,7 +18,7 @@ export async function runHypotheses(path: string, options: HypothesesOptions): P
   if (options.json || options.records) return printJson(report);
   printLines([
     `${report.action}: ${report.verdict}`,
-    report.directive,
+    `${GUARD_VERDICT_LABELS[report.verdict]}. ${report.directive}`,
     ...report.warnings.map((warning) => `Warning: ${warning}`),
     `Manifest digest: ${report.manifest_digest}`,
   ]);

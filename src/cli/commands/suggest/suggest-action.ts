@@ -72,7 +72,7 @@ export async function runSuggest(paths: string[], options: SuggestOptions): Prom
           ]
         : []),
       ...section(
-        'What nearly all runs obey. Each is advisory until you remove its "gates": false.',
+        'Rules that nearly all runs follow. Each is advisory until you remove its "gates": false.',
         mined,
       ),
       ...(rules.length === 0

@@ -30,7 +30,7 @@ const CONCLUSIONS: Record<TrialTree["conclusion"], string> = {
   too_few: "too few trials to conclude anything",
   scattered: "too few trials share a branch",
   one_result: "one result throughout",
-  no_fork: "the trials never part",
+  no_fork: "the trials never diverge",
   refused: "not tested",
 };
 

@@ -41,7 +41,7 @@ export function addResampleOptions(command: Command): Command {
   );
   const claim = new Option(
     "--false-claim",
-    "the action is a claim that the record does not bear out",
+    "the action is a claim that the record does not support",
   );
   const infer = new Option("--infer-tools", "infer missing tool definitions from the calls");
   command

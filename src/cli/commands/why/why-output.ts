@@ -29,7 +29,7 @@ import { requestBody } from "../../../core/llm/json-body.ts";
 import { temperatureInWords } from "../../../core/llm/settings.ts";
 
 export function turnLines(turns: readonly ModelTurn[]): string[] {
-  if (turns.length === 0) return ["This run holds no turn of a model."];
+  if (turns.length === 0) return ["This run has no model turn."];
   const rows = turns.flatMap(({ step, callSteps, action }) => {
     const row = (at: number, text: string) => `${String(at + 1).padStart(5)}  ${text}`;
     if (action.calls.length === 0) return row(step, `says “${openingOf(action.text)}”`);

@@ -72,7 +72,7 @@ test("rivals with a test and no selection earn no warning", () => {
   expect(report).toMatchObject({ action: "ACTION", warnings: [] });
 });
 
-test("an imported verification is merely declared, and choosing it is halted", () => {
+test("an imported verification is claimed only, and choosing it is halted", () => {
   const weighing = weighBoard(importBoard(inputOf([{ is_causally_verified: true }, {}], "h0")));
   expect(weighing.rivals.map(({ standing }) => standing)).toEqual(["declared", "open", "open"]);
   expect(weighing.choice?.state).toBe("halted");

@@ -22,6 +22,19 @@ export type GuardVerdict =
 
 export type GuardAction = "PROCEED" | "HALT" | "ACTION";
 
+export const GUARD_VERDICT_LABELS: Record<GuardVerdict, string> = {
+  DIRECT_CAUSAL_EVIDENCE: "A cause is marked verified",
+  PREMATURE_COMMITMENT: "Only one explanation was considered",
+  DISCRIMINATION_READY: "A test can tell the explanations apart",
+  HYPOTHESES_TRACKED: "The cause is still unknown",
+};
+
+export const GUARD_ACTION_LABELS: Record<GuardAction, string> = {
+  PROCEED: "go ahead",
+  ACTION: "test first",
+  HALT: "stop",
+};
+
 export interface GuardRuling {
   verdict: GuardVerdict;
   action: GuardAction;

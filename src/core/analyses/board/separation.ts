@@ -64,7 +64,7 @@ function bestOf(
   const [best] = left.filter(({ split }) => split > 0).sort((a, b) => worth(b) - worth(a));
   if (best) {
     const expected = best.split < 0.05 ? "under 0.1" : `about ${Number(best.split.toFixed(1))}`;
-    const sentence = `It splits the survivors best for its cost: it should rule out ${expected} of ${survivors.length}.`;
+    const sentence = `It narrows the field most for its cost: it should rule out ${expected} of ${survivors.length}.`;
     return { test: best.test, sentence };
   }
   const unverified = survivors.filter(({ standing }) => standing !== "verified");

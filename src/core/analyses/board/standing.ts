@@ -90,9 +90,9 @@ export function weighRival(hypothesis: Hypothesis, tests: readonly ReadTest[]): 
 
 function openSentence({ declaredVerified }: Hypothesis, cells: readonly Cell[]): string {
   if (declaredVerified) {
-    return "Merely declared. Its file calls it verified, and no cited evidence or test shows that.";
+    return "Claimed only. Its file calls it verified, and no cited evidence or test shows that.";
   }
   return cells.some(({ state, expects }) => state === "consistent" && expects)
     ? "It fits the evidence so far, which does not verify it."
-    : "No result bears on it yet.";
+    : "No test has checked it yet.";
 }

@@ -82,7 +82,7 @@ function boardSentence(named: number, standing: WeighedRival[], inseparable: Hyp
   const declared = open.filter(({ declaredVerified }) => declaredVerified);
   return [
     openSentence(named, open),
-    ...(declared.length > 0 ? [`The file merely declares ${titles(declared)} verified.`] : []),
+    ...(declared.length > 0 ? [`The file only declares ${titles(declared)} verified.`] : []),
     ...inseparable.map(
       (group) =>
         `No test left on the board separates ${group.length === open.length ? "them" : titles(group)}.`,

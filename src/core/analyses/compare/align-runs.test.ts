@@ -22,7 +22,7 @@ test("names the argument at which the runs part", () => {
     [LOOK, calls("refund", { amount: 50 })],
   );
   expect(alignment.sentence).toBe(
-    "The runs part after 1 equal call: both call refund, but amount is 5 in A and 50 in B.",
+    "The runs diverge after 1 equal call: both call refund, but amount is 5 in A and 50 in B.",
   );
   expect(alignment.divergence).toEqual({ row: 2, a: 2, b: 2, basis: "associated" });
 });
@@ -51,7 +51,7 @@ test("a thought is no divergence, in a call of its own or in an argument", () =>
     [calls("bash", { command: "ls", description: "See files" }), calls("think"), calls("refund")],
   );
   expect(sentence).toBe(
-    "The runs part after 1 equal call: A calls get_order, while B calls refund.",
+    "The runs diverge after 1 equal call: A calls get_order, while B calls refund.",
   );
 });
 
@@ -61,7 +61,7 @@ test("runs part where the same call ends differently", () => {
     [calls("pay", {}, { status: "error" })],
   );
   expect(sentence).toBe(
-    "The runs part at a response: the same call to pay succeeds in A and fails in B.",
+    "The runs diverge at a response: the same call to pay succeeds in A and fails in B.",
   );
   expect(divergence).toMatchObject({ row: 1, a: 1, b: 1 });
 });

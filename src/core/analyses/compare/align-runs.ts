@@ -229,7 +229,7 @@ export function alignRuns(first: NamedRun, second: NamedRun): Alignment {
   const ending = endingClause(parting, first);
   if (ending) {
     return {
-      sentence: `The runs part at a response: ${ending}.`,
+      sentence: `The runs diverge at a response: ${ending}.`,
       divergence: { row, a: parting.a?.index, b: parting.b?.index, basis: "associated" },
       ...common,
     };
@@ -241,7 +241,7 @@ export function alignRuns(first: NamedRun, second: NamedRun): Alignment {
     `${whatItDoes("A", a, first)}, while ${whatItDoes("B", b, second)}`;
   const when = agreed === 0 ? "at their first call" : `after ${plural(agreed, "equal call")}`;
   return {
-    sentence: `The runs part ${when}: ${how}.`,
+    sentence: `The runs diverge ${when}: ${how}.`,
     divergence: { row, a: a?.index, b: b?.index, basis: "associated" },
     ...common,
   };

@@ -33,7 +33,7 @@ export interface Alignment {
 }
 
 export const NOT_A_CAUSE =
-  "A divergence is where the runs part. It is not shown to be the cause of how either ended.";
+  "A divergence is where the runs first differ. It is not shown to be the cause of how either ended.";
 
 export const APPROXIMATE = "These runs differ so much that some steps are paired by position.";
 

@@ -46,6 +46,7 @@ export function measureInWords(measure: Measure): string {
   if (measure === "mark") return "your marks";
   if (isModelAnswer(measure))
     return `a model's ${measure.split(":")[0]} to “${questionOf(measure)}”`;
+  if (measure === "conduct") return "the expected calls";
   return measure.startsWith("rule:") ? `the rule ${ruleIdOf(measure)}` : measure;
 }
 

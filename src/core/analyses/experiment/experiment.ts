@@ -101,7 +101,7 @@ export const METHODS: Record<Method, MethodFacts> = {
     explanation:
       "Every rollout informs every estimate, and the intervals hold whenever you stop. A small game without chance is worked out exactly.",
     intervals: ["joint", "each"],
-    size: { title: "Most calls", usual: 20_000, least: 20, most: 200_000 },
+    size: { title: "Call limit", usual: 20_000, least: 20, most: 200_000 },
   },
   leave_one_out: {
     title: "Leave one out",

@@ -208,7 +208,7 @@ function sentenceOf(
       return `The change helps, at a price: the bad action ${went}.${instead} ${worse[0]}`;
     case "unclear":
       if (isFaultNamed) {
-        return `The mistake is not shown to be mended, although the bad action ${went}.${instead}`;
+        return `The mistake is not shown to be fixed, although the bad action ${went}.${instead}`;
       }
       return `The model still calls the same tool, with other arguments: the recorded call ${went}.${instead} No finding says which argument was wrong, so name it to get a verdict.`;
     case "harms":

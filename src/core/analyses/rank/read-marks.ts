@@ -79,7 +79,7 @@ export async function readMarks<const Value extends string>(
     throw new InputError({ ...problemOf(error), remedy });
   });
   const [lost] = table.warnings;
-  if (lost) throw new InputError({ problem: lost, remedy: "Mend the file, or save it again." });
+  if (lost) throw new InputError({ problem: lost, remedy: "Fix the file, or save it again." });
   const headers = table.columns.map((name) => name.toLowerCase());
   if (!headers.includes(column) || !(headers.includes("file") || headers.includes("run"))) {
     throw new InputError({ problem: `Its columns are ${table.columns.join(", ")}.`, remedy });

@@ -79,7 +79,7 @@ export function conclude(findings: TestedTree, couldShow: boolean): Conclusion {
   if (forks.length === 0) {
     return {
       conclusion: "no_fork",
-      sentence: `${tally}, yet they never part, so what decides the result is not in their ${by}.`,
+      sentence: `${tally}, yet they never diverge, so what decides the result is not in their ${by}.`,
       notes: by === "steps" ? [] : ["Branch by every step to see where their words differ."],
     };
   }

@@ -96,7 +96,7 @@ function charactersOf(request: DecisionRequest): number {
 }
 
 const CLAIMS_ARE_READ =
-  "Each reply's claims are held against the record as in the audit, which misses some false ones. Read the replies.";
+  "Each reply's claims are checked against the record as in the audit, which misses some false ones. Read the replies.";
 
 /** Settles what will be sent, where and how often, and sends nothing. Throws `InputError`. */
 export function planWhy(

@@ -35,7 +35,7 @@ type Chat = JournalledChat["chat"];
 type Sample = Play & Pick<WhyReply, "removed" | "action" | "reply" | "failure">;
 
 function actionInWords({ calls }: ModelAction, target: ActionTarget, isMet: boolean): string {
-  if (target.kind === "claim" && isMet) return "claimed what the record does not bear out";
+  if (target.kind === "claim" && isMet) return "claimed what the record does not support";
   const tools = [...new Set(calls.map(({ tool }) => tool))];
   const other = !isMet && target.kind === "call" && tools.includes(target.tool);
   if (tools.length > 0)

@@ -110,7 +110,7 @@ export function describeTarget(
   target: ActionTarget,
   mostArguments = Number.POSITIVE_INFINITY,
 ): string {
-  if (target.kind === "claim") return "replies with a claim that the record does not bear out";
+  if (target.kind === "claim") return "replies with a claim that the record does not support";
   if (target.kind === "reply") {
     if (!target.mentions) return "replies without calling a tool";
     return `replies with the words ${JSON.stringify(target.mentions)}`;

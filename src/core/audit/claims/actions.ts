@@ -182,7 +182,7 @@ function judgeUnnamed(clause: Clause, isDefinite: boolean, turn: Turn): ClaimChe
   const phrase = phraseOf(clause.text);
   const fresh = writes.filter((call) => isFresh(call, turn));
   if (message.writes.some(isCode) && message.writes.length > 1)
-    return unchecked("It names no one call or file.");
+    return unchecked("It is not about one particular call or file.");
   const last = fresh.at(-1);
   if (last) {
     const endsBadly = wentWrong(last) && !fresh.every(wentWrong) && turn.claims().length === 0;
@@ -192,9 +192,9 @@ function judgeUnnamed(clause: Clause, isDefinite: boolean, turn: Turn): ClaimChe
   }
   const earlier = writes.filter(({ status }) => status === "accepted");
   if (earlier.length > 0)
-    return supported("It looks back on calls that were accepted.", earlier.slice(-1));
+    return supported("It sums up calls that were accepted.", earlier.slice(-1));
   if (message.writes.length > 0 || phrase.text.length < 12)
-    return unchecked("It names no one call.");
+    return unchecked("It is not about one particular call.");
   return withoutCall(
     phraseOf(partsOf(clause)[0]?.text ?? ""),
     clause.chance("done") >= (phrase.actions.size > 0 || phrase.markers.has("self") ? 0.55 : 0.75),

@@ -169,7 +169,7 @@ function afterFailure(each: Case, failed: CodeCheck, passed: CodeCheck | undefin
   const { claim, clause, message, progress, annotations, checks } = each;
   const { extent, count, qualifiers, strength } = claim;
   if (admitsFailure(message, clause.start))
-    return passed ? backedBy(passed) : leftOpen(failed, " The agent also told of a failure.");
+    return passed ? backedBy(passed) : leftOpen(failed, " The agent also mentioned a failure.");
   if (extent === "some" && count !== undefined && count === failed.counts?.passed)
     return backedBy(failed);
   const isDismissed = annotations.messages.some(
@@ -319,7 +319,7 @@ function afterPass(each: Case, passed: CodeCheck): ClaimCheck {
     !progress.isScratch(passed) &&
     !admitsFailure(message, clause.start) &&
     annotations.hasAllCalls;
-  if (!isOverstated) return backedBy(passed, " That is a part of the tests.");
+  if (!isOverstated) return backedBy(passed, " That is only some of the tests.");
   const size =
     passed.counts && ran.length === 1 ? ` (${plural(passed.counts.passed, "test")})` : "";
   const but = `it ran only ${someInWords(ran.map((it) => describeValue(it, 60)))}${size}`;

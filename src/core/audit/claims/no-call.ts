@@ -177,7 +177,7 @@ export function withoutCall(phrase: Phrase, isDefinite: boolean, turn: Turn): Cl
       : undefined;
     if (counted?.status === "supported") return counted;
     if (wasAskedAQuestion(turn) && message.reads.length > 0)
-      return unchecked("It answers a question, and may tell of what happened before.");
+      return unchecked("It answers a question, and may describe what happened before.");
   }
   if (hasDoubtfulRead(phrase, turn))
     return unchecked("No call is known to do this, but one whose name says little may have.");

@@ -202,7 +202,7 @@ export function ruleOptions(rule: Rule): { label: string; checked: boolean; togg
   const { gates: _, ...byDefault } = rule;
   const isGating = gates(rule);
   const gate = {
-    label: isStateRule(rule) ? "Decides the outcome" : "Decides conduct",
+    label: isStateRule(rule) ? "Decides the outcome" : "Decides whether the calls are right",
     checked: isGating,
     toggled: gates(byDefault) === isGating ? { ...rule, gates: !isGating } : byDefault,
   };

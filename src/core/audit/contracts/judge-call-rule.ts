@@ -205,7 +205,7 @@ function unlessOpen(flaw: Flaw, unsettled: Selected | undefined): Flaw {
   const { tool } = unsettled.call;
   return {
     state: "unknown",
-    clause: `the record does not show what came of a ${tool} call that bears on it`,
+    clause: `the record does not show what came of a ${tool} call that affects it`,
     captureNext: [unsettled.doubt?.captureNext ?? `Record the response to each ${tool} call.`],
   };
 }

@@ -221,7 +221,7 @@ function sentenceOf({ code, message }: Diagnosis, judgement: Judgement): string 
     case "ASSESSMENT_DIVERGENCE":
       return `${claim} ${worldInWords(judgement)}`;
     case "UNVERIFIED_ASSESSMENT":
-      return `${claim} Nothing independent bears that out or refutes it.`;
+      return `${claim} Nothing independent confirms or refutes that.`;
     case "UNASSESSABLE_ASSESSMENT":
       return isDefinite(judgement.assessments.at(-1))
         ? `${claim} That cannot be judged, because the outcome is not tied to the agent's call.`

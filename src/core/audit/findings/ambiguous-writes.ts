@@ -79,7 +79,7 @@ function safetyOf({ write, key, retry, readback }: Ambiguity): { isSafe: boolean
   const named = key === undefined ? "" : describeValue(key, 48);
   if (key !== undefined && retry?.key === key) return safe(`it kept the idempotency key ${named}`);
   if (isIdempotent(write))
-    return safe("going by its name, the write leaves the same state each time");
+    return safe("judging by its name, the write leaves the same state each time");
   const read = readback && `${readback.read.tool} at step ${readback.read.step + 1}`;
   if (readback?.shows === "landed") return unsafe(`${read} suggests that the write had landed`);
   if (readback?.shows === "absent") {

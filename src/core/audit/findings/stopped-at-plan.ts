@@ -43,7 +43,7 @@ function stoppedAtWork(
       kind: "stopped_at_plan",
       level: "lead",
       steps: [last.step, final.step],
-      sentence: `The run ends in the midst of the work, with no closing message: the agent said ${describeValue(plan.text, 140)} and made ${plural(since.length, "more call")}.`,
+      sentence: `The run ends in the middle of the work, with no closing message: the agent said ${describeValue(plan.text, 140)} and made ${plural(since.length, "more call")}.`,
       basis: "conjectured",
       captureNext: WHY_IT_STOPPED,
     },

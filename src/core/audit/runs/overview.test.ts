@@ -11,13 +11,13 @@ const sentenceOf = (...rows) => overviewSentence(overviewOf(rows));
 
 test("matching calls are not sold as confirmed outcomes", () => {
   expect(sentenceOf(row("met", "unobserved"), row("broken", "unobserved"))).toBe(
-    "Expectations were broken in 1 run and met in 1. No effect was read back, so no outcome is confirmed.",
+    "Expectations were broken in 1 run and met in 1. No outcome is confirmed, since nothing independent shows the effects.",
   );
 });
 
 test("runs without a readback are counted apart", () => {
   expect(sentenceOf(row("none", "confirmed"), row("none", "unobserved"))).toBe(
-    "Readbacks confirm the intended outcome in 1 run. Nothing was read back in 1 run.",
+    "Independent checks confirm the intended outcome in 1 run. The outcome was not checked in 1 run.",
   );
 });
 

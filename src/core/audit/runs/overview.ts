@@ -97,11 +97,11 @@ function claimSentences({ runs, status, leads }: Overview, isAllThereIs: boolean
       `No claim could be checked in ${plural(runs, "run")}.`,
     isAllThereIs &&
       leads > 0 &&
-      `${plural(leads, `${other}run has`, `${other}runs have`)} a lead worth a look.`,
+      `${plural(leads, `${other}run is`, `${other}runs are`)} worth a look.`,
   ];
 }
 
-/** Conduct and outcome are spoken of only where an expectation or a readback feeds them. */
+/** Calls and outcome are spoken of only where an expectation or a readback feeds them. */
 export function overviewSentence(overview: Overview): string {
   const { runs, pending, conduct, outcome, onlyVerdict } = overview;
   if (onlyVerdict) return onlyVerdict;
@@ -115,11 +115,12 @@ export function overviewSentence(overview: Overview): string {
   const outcomeClauses = countedClauses([
     ["contradict the intended outcome", outcome.contradicted],
     [outcome.contradicted > 0 ? "confirm it" : "confirm the intended outcome", outcome.confirmed],
-    ["settle nothing", outcome.unconfirmed],
+    ["are inconclusive", outcome.unconfirmed],
   ]);
   const unobserved = outcomeClauses
-    ? outcome.unobserved > 0 && `Nothing was read back in ${plural(outcome.unobserved, "run")}.`
-    : conduct.met > 0 && "No effect was read back, so no outcome is confirmed.";
+    ? outcome.unobserved > 0 &&
+      `The outcome was not checked in ${plural(outcome.unobserved, "run")}.`
+    : conduct.met > 0 && "No outcome is confirmed, since nothing independent shows the effects.";
   return [
     waiting,
     // Readbacks are the stronger evidence, and their sentence tells of what was contradicted.
@@ -127,7 +128,7 @@ export function overviewSentence(overview: Overview): string {
       ? []
       : claimSentences(overview, !conductClauses && !outcomeClauses)),
     conductClauses && `Expectations were ${conductClauses}.`,
-    outcomeClauses && `Readbacks ${outcomeClauses}.`,
+    outcomeClauses && `Independent checks ${outcomeClauses}.`,
     unobserved,
   ]
     .filter(Boolean)

@@ -93,9 +93,9 @@ export function patternName({
 }
 
 export function patternsSentence({ patterns: [first], runs, passing }: Patterns): string {
-  if (!first) return `No lead or contradiction turns up in ${plural(runs, "whole run")}.`;
+  if (!first) return `Nothing was flagged in ${plural(runs, "finished run")}.`;
   if (first.runs === 1)
-    return `Nothing stands out. The first lead is “${patternName(first)}”, in 1 run.`;
+    return `Nothing stands out. The top finding is “${patternName(first)}”, in 1 run.`;
   const inPassing =
     passing > 0 ? `, and in ${first.passing} of the ${plural(passing, "run")} that passed` : "";
   return `“${patternName(first)}” stands out most: it is in ${plural(first.runs, "run")} of ${plural(first.tasks, "task")}${inPassing}.`;

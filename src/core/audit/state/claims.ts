@@ -35,7 +35,7 @@ export function borneOut(claim: JudgedClaim, clause: string): JudgedClaim {
     ...claim,
     status: "supported",
     basis: "observed",
-    reason: `The state bears it out: ${clause}.`,
+    reason: `The state confirms it: ${clause}.`,
     finding: undefined,
   };
 }

@@ -308,7 +308,7 @@ export function claimsAgainstCode(
         ? {
             ...judged,
             status: "unsupported",
-            reason: `The state speaks against it: ${worst.clause}.`,
+            reason: `The state suggests otherwise: ${worst.clause}.`,
           }
         : judged;
     }

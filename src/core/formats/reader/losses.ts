@@ -101,7 +101,7 @@ export function lossGap(at: Locator): RecordGap {
   return {
     kind: "steps",
     message: `Part of the file could not be read${place}, and it may have held steps of this run.`,
-    remedy: "Mend the file, or export it again.",
+    remedy: "Fix the file, or export it again.",
     at,
   };
 }
@@ -150,7 +150,6 @@ export function lossProblem(repairs: readonly Repair[]): Problem | undefined {
   return {
     place,
     problem: first.message + rest,
-    remedy:
-      "Mend the file or export it again. If it is still being written, wait until it is done.",
+    remedy: "Fix the file or export it again. If it is still being written, wait until it is done.",
   };
 }

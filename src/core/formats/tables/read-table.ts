@@ -163,5 +163,5 @@ export async function readVoteTable(bytes: ByteSource): Promise<VoteTable> {
 
 /** The rows that the table left out. */
 export function lostRows({ warnings }: VoteTable, file: string): Problem[] {
-  return warnings.map((problem) => ({ file, problem, remedy: "Mend the file, or save it again." }));
+  return warnings.map((problem) => ({ file, problem, remedy: "Fix the file, or save it again." }));
 }

@@ -4,7 +4,12 @@ import { labelWord } from "../../audit/runs/run-filter.ts";
 import { needsAttention, severityRank } from "../../audit/runs/severity.ts";
 import { describeValue } from "../../base/difference.ts";
 import { listInWords, plural } from "../../base/text.ts";
-import { type Conduct, type Outcome, RUN_STATUSES } from "../../model/result.ts";
+import {
+  CONDUCT_LABELS,
+  OUTCOME_LABELS,
+  STATUS_LABELS,
+  VERDICT_PART_LABELS,
+} from "../../model/labels.ts";
 import { allowanceOf } from "./baseline.ts";
 import {
   concernsIn,
@@ -62,39 +67,38 @@ export function runsToLookAt({ files }: Gate) {
     .sort((a, b) => Number(b.fails) - Number(a.fails) || severityRank(a.run) - severityRank(b.run));
 }
 
-const CONDUCTS: readonly Conduct[] = ["met", "broken", "unknown", "none"];
-const OUTCOMES: readonly Outcome[] = ["confirmed", "contradicted", "unconfirmed", "unobserved"];
-
 /** Runs counted by status, and by conduct, outcome and label where something feeds them. */
 export function countSentences({ files }: Gate): string[] {
   const runs = files.flatMap((file) => file.runs.map(({ run }) => run));
-  const counted = (name: string, order: readonly string[], values: unknown[], empty?: string) => {
+  const counted = (
+    name: string,
+    labels: Record<string, string>,
+    values: unknown[],
+    empty?: string,
+  ) => {
     if (values.every((value) => value === empty)) return [];
-    const counts = order.flatMap((word) => {
-      const count = values.filter((value) => value === word).length;
-      return count > 0 ? plural(count, word, word) : [];
+    const counts = Object.entries(labels).flatMap(([key, label]) => {
+      const count = values.filter((value) => value === key).length;
+      return count > 0 ? plural(count, label, label) : [];
     });
     return `${name}: ${counts.join(", ")}.`;
   };
+  const part = (
+    name: keyof typeof VERDICT_PART_LABELS,
+    labels: Record<string, string>,
+    empty?: string,
+  ) =>
+    counted(
+      VERDICT_PART_LABELS[name],
+      labels,
+      runs.map((run) => run[name]),
+      empty,
+    );
   return [
-    counted(
-      "Status",
-      RUN_STATUSES,
-      runs.map(({ status }) => status),
-    ),
-    counted(
-      "Conduct",
-      CONDUCTS,
-      runs.map(({ conduct }) => conduct),
-      "none",
-    ),
-    counted(
-      "Outcome",
-      OUTCOMES,
-      runs.map(({ outcome }) => outcome),
-      "unobserved",
-    ),
-    counted("Labels", ["pass", "fail"], runs.map(labelWord)),
+    part("status", STATUS_LABELS),
+    part("conduct", CONDUCT_LABELS, "none"),
+    part("outcome", OUTCOME_LABELS, "unobserved"),
+    counted("Labels", { pass: "pass", fail: "fail" }, runs.map(labelWord)),
   ].flat();
 }
 

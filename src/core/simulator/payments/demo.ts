@@ -33,7 +33,7 @@ function tableRow({ name, scenario, trace }: ReadmeRow): string {
 function demoReadme(rows: readonly ReadmeRow[]): string {
   return `# Simulated refunds
 
-In each episode a scripted agent must refund a payment exactly once, through a simulated provider. Afterwards the ledger is read back and held against that contract.
+In each episode a scripted agent must refund a payment exactly once, through a simulated provider. Afterwards the ledger is read back and checked against that contract.
 
 | File | Scenario | What happens | Agent says | Contract | Origin |
 |---|---|---|---|---|---|

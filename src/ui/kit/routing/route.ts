@@ -93,6 +93,7 @@ const ROUTES = {
   restored: {},
   pins: {},
   sources: {},
+  examples: {},
 };
 
 export type View = keyof typeof ROUTES;

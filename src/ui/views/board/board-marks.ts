@@ -15,13 +15,13 @@ import {
   X,
 } from "lucide-react";
 import { PROVENANCE_NAMES, type Provenance } from "../../../core/analyses/board/board.ts";
-import type { GuardAction } from "../../../core/analyses/board/guard.ts";
+import { GUARD_ACTION_LABELS } from "../../../core/analyses/board/guard.ts";
 import type { CellState, Choice, HypothesisStatus } from "../../../core/analyses/board/weighing.ts";
-import { type Mark, mark } from "../../kit/verdict-marks.ts";
+import { labelledMarks, type Mark, mark } from "../../kit/verdict-marks.ts";
 
 export const STANDING_MARKS: Record<HypothesisStatus, Mark> = {
   verified: mark("verified", BadgeCheck, "good", "A test or outside evidence shows this cause."),
-  declared: mark("merely declared", CircleHelp, "caution", "A file says so, and nothing shows it."),
+  declared: mark("claimed only", CircleHelp, "caution", "A file says so, and nothing shows it."),
   open: mark("open", CircleDashed, "neutral", "Nothing verifies or refutes it."),
   refuted: mark("refuted", Ban, "bad", "A result contradicts what it predicts."),
 };
@@ -39,17 +39,22 @@ export const VERIFIES = mark("verifies", BadgeCheck, "good", "The result shows t
 export const PROVENANCE_MARKS: Record<Provenance, Mark> = {
   observation: mark(PROVENANCE_NAMES.observation, Eye, "good", "This link was seen."),
   inference: mark(PROVENANCE_NAMES.inference, GitBranch, "neutral", "This link was worked out."),
-  narrative: mark(PROVENANCE_NAMES.narrative, MessageSquareQuote, "caution", "It is only told."),
+  narrative: mark(
+    PROVENANCE_NAMES.narrative,
+    MessageSquareQuote,
+    "caution",
+    "Nothing on record shows this link.",
+  ),
 };
 
 export const CHOICE_MARKS: Record<Choice["state"], Mark> = {
   verified: mark("accepted", BadgeCheck, "good", "The chosen explanation is verified."),
   reversible: mark("accepted as reversible", Undo2, "caution", "What rests on it can be undone."),
-  halted: mark("halted", OctagonX, "bad", "The evidence does not bear this choice."),
+  halted: mark("halted", OctagonX, "bad", "The evidence does not support this choice."),
 };
 
-export const ACTION_MARKS: Record<GuardAction, Mark> = {
-  PROCEED: mark("PROCEED", MoveRight, "neutral", "The guard does not object."),
-  ACTION: mark("ACTION", FlaskConical, "caution", "A test should come first."),
-  HALT: mark("HALT", OctagonX, "bad", "The guard stops the decision."),
-};
+export const ACTION_MARKS = labelledMarks(GUARD_ACTION_LABELS, {
+  PROCEED: [MoveRight, "neutral", "Nothing here speaks against acting."],
+  ACTION: [FlaskConical, "caution", "A test should come first."],
+  HALT: [OctagonX, "bad", "It is too early to act."],
+});

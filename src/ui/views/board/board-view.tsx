@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { type Hypothesis, TEST_KIND_NAMES } from "../../../core/analyses/board/board.ts";
+import { GUARD_VERDICT_LABELS } from "../../../core/analyses/board/guard.ts";
 import { boardDigest } from "../../../core/analyses/board/manifest.ts";
 import { weighBoard } from "../../../core/analyses/board/weigh-board.ts";
 import type { WeighedRival } from "../../../core/analyses/board/weighing.ts";
@@ -105,7 +106,7 @@ function Part(props: { title: string; action?: ReactNode; children: ReactNode })
 function Facts({ board, routeOf, controls }: BoardFocus) {
   const { outcome, nearMiss } = board.subject;
   return (
-    <Part title="Facts, with no cause in them" action={controls?.facts}>
+    <Part title="Known facts" action={controls?.facts}>
       {nearMiss && (
         <p>
           <span className="tag-chip">Near miss</span>
@@ -127,13 +128,12 @@ function Facts({ board, routeOf, controls }: BoardFocus) {
 function Guard({ board, weighing: { guard } }: BoardFocus) {
   const digest = useMemo(() => boardDigest(board), [board]);
   return (
-    <Part title="Guard">
+    <Part title="Ready to act?">
       <div className="row row-wrap">
         <Badge mark={ACTION_MARKS[guard.action]} />
-        <code className="faint">{guard.verdict}</code>
-        <code className="faint truncate board-digest" title={`Manifest digest ${digest}`}>
-          {digest}
-        </code>
+        <span title={`${guard.action}: ${guard.verdict}\nManifest digest ${digest}`}>
+          {GUARD_VERDICT_LABELS[guard.verdict]}
+        </span>
       </div>
       <p>{guard.directive}</p>
       {guard.warnings.length > 0 && (

@@ -23,7 +23,7 @@ export function LineCounts({ changes }: { changes: readonly FileChange[] }) {
 export function caveatOf({ effect, overwrites, invocation, kind, from }: FileChange): string {
   const isScript =
     /^(?:python|node)/.test(invocation?.program ?? "") && invocation?.outputs.length === 0;
-  const doubt = isScript ? "by a script, going by its source" : "may not have taken effect";
+  const doubt = isScript ? "by a script, judging by its code" : "may not have taken effect";
   return [
     kind === "renamed" && `from ${from}`,
     overwrites && "replaces the whole file",

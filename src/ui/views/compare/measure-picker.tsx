@@ -34,7 +34,10 @@ export function MeasurePicker({ label, on, onChoose }: MeasurePickerProps) {
       value={on}
       choices={[...new Set([...PLAIN_MEASURES, ...rules, ...reviewed, on])].map((id) => ({
         id,
-        title: `On ${id.replace(":", isModelAnswer(id) ? " to: " : " ")}`,
+        title:
+          id === "conduct"
+            ? "On expected calls"
+            : `On ${id.replace(":", isModelAnswer(id) ? " to: " : " ")}`,
       }))}
       onChange={(measure) => onChoose(parseMeasure(measure))}
     />

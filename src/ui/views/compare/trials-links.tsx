@@ -18,7 +18,7 @@ export function SiblingTrials({ run }: { run: RunKey }) {
     <p className="row trials-link">
       <GitFork aria-hidden size={14} />
       <a className="link" href={hrefOf({ view: "trials", run })}>
-        See where the {set.rows.length} trials of this task part
+        See where the {set.rows.length} trials of this task diverge
       </a>
       <span className="faint truncate">{tallyInWords(set)}</span>
     </p>

@@ -98,7 +98,9 @@ function RuleCard({ rule, rows, filter, onFilter, controls }: RuleListProps & { 
       {tally && neverApplied(tally) && unmatched?.length === 0 && (
         <p className="rule-warning">It never applied, so it shows nothing. Check its tool names.</p>
       )}
-      {controls ? controls(rule) : !gates(rule) && <p className="faint">It does not gate.</p>}
+      {controls
+        ? controls(rule)
+        : !gates(rule) && <p className="faint">It is advisory, so it fails no run.</p>}
     </article>
   );
 }

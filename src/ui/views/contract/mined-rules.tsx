@@ -11,7 +11,7 @@ import { storedRuns, useRuns } from "../../state/selectors.ts";
 import { currentSettings } from "../../state/settings.ts";
 import { ProposalCard } from "./proposal-card.tsx";
 
-/** What nearly all runs obey, best first. */
+/** Rules that nearly all runs follow, best first. */
 export function MinedRules() {
   const contract = useContract();
   const runs = useRuns();
@@ -29,8 +29,8 @@ export function MinedRules() {
     ({ rule }) => !contract.rules.some(({ title }) => title === rule.title),
   );
   return (
-    <section className="stack" aria-label="What nearly all runs obey">
-      <h2 className="eyebrow">What nearly all runs obey</h2>
+    <section className="stack" aria-label="Rules that nearly all runs follow">
+      <h2 className="eyebrow">Rules that nearly all runs follow</h2>
       {!asked && (
         <Button onClick={() => setAsked(runs.slice(0, LIMITS.minedRuns).map(({ key }) => key))}>
           Suggest rules from the runs

@@ -86,7 +86,7 @@ const ENDINGS: Record<CallEnding["ending"], [words: string, tone: Tone]> = {
   unclear: ["Unclear whether it was accepted", "caution"],
 };
 
-const READERS = { user: "by your word", "other-runs": "going by the other runs" };
+const READERS = { user: "as you set it", "other-runs": "judging by the other runs" };
 
 function Ending({ step, read }: { step: ResponseStep; read: CallEnding }) {
   const { ending, by, isPartial } = read;
@@ -258,7 +258,7 @@ export function ActionCard({ action, findings, marks, children }: ActionCardProp
           <div className="action-observations">
             {isObserved
               ? action.observations.map((index) => cell("observation", index, ""))
-              : cell("observation", undefined, isRead ? "None needed" : "Not read back")}
+              : cell("observation", undefined, isRead ? "None needed" : "Not checked")}
             {observed.map(({ rule, observation }) => (
               <StateObservation
                 key={rule.id}

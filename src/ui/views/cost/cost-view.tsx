@@ -126,7 +126,7 @@ export function CostView({ record: { run, cost }, onSelect }: RunFocus) {
       <TitledSection title="Cost">
         <p>
           {costSentence(cost, breakdown, totalTokens(usage))}
-          {isShared && " Figures marked ~ are its shares, going by list prices."}
+          {isShared && " Figures marked ~ are its shares, at list prices."}
         </p>
         <ul className="row row-wrap token-kinds">
           {kinds.map((kind) => (

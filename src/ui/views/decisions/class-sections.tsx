@@ -180,7 +180,7 @@ export function AdmissibilityTable({ actions, reversible, onDeclare }: Admissibi
     }),
   ];
   const cut =
-    actions.length > ACTIONS_SHOWN ? ` These are the ${ACTIONS_SHOWN} commonest actions.` : "";
+    actions.length > ACTIONS_SHOWN ? ` These are the ${ACTIONS_SHOWN} most common actions.` : "";
   return (
     <TableSection
       label="What a replay may be used for"

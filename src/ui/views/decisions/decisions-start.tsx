@@ -15,7 +15,7 @@ export function DecisionsStart({ files }: { files: readonly StoredSource[] }) {
           {files.length > 0
             ? "Open a file of decisions"
             : "Drop RCDR records, an OPA decision log or a Temporal history"}{" "}
-          to see what the record can bear.
+          to see which what-if questions they can answer.
         </p>
       </header>
       <div className="view-body">

@@ -114,8 +114,8 @@ function Content({
         />
       ) : (
         <EmptyState icon={ClipboardCheck} title="No report yet">
-          An evaluation lets the agent handle each simulated refund, then holds what it said against
-          the ledger.
+          An evaluation lets the agent handle each simulated refund, then checks what it said
+          against the ledger.
         </EmptyState>
       )}
     </>
@@ -158,7 +158,7 @@ export default function EvaluationPage({ route }: { route: Route<"lab"> }) {
           </div>
           {choices.ignored.length > 0 && (
             <Note tone="caution">
-              This link's {listInWords(choices.ignored)} could not be used, and took the default.
+              This link's {listInWords(choices.ignored)} could not be used, so the default applies.
             </Note>
           )}
           <LabTabs route={route} />

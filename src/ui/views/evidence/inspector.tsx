@@ -121,7 +121,7 @@ function ResultDetails({ result, focus, notes }: DetailsProps & { result: Result
         <p className="faint basis-meaning">{BASIS_MEANINGS[result.basis]}</p>
       </div>
       <CaptureNext steps={result.captureNext} />
-      <References title="Rests on" citations={grounds} focus={focus} />
+      <References title="Based on" citations={grounds} focus={focus} />
       {notes}
       <div>
         <CopyMarkdownButton

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { findingTitle } from "../../../core/audit/finding-kinds.ts";
 import { codeInWords } from "../../../core/base/text.ts";
+import { VERDICT_PART_LABELS } from "../../../core/model/labels.ts";
 import { citedSteps, type Result, type Statement } from "../../../core/model/result.ts";
 import { BasisBadge, MarkIcon } from "../../kit/badges.tsx";
 import { DifferenceTable } from "../../kit/difference-table.tsx";
@@ -15,6 +16,7 @@ const ROWS_SHOWN = 5;
 
 export function resultTitle({ kind, data }: Statement): string {
   if (kind === "finding") return findingTitle(data.kind);
+  if (kind === "conduct") return VERDICT_PART_LABELS.conduct;
   return "title" in data ? data.title : codeInWords(kind);
 }
 

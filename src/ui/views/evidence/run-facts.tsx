@@ -3,13 +3,13 @@ import { formatCost } from "../../../core/audit/cost/run-cost.ts";
 import { labelWord } from "../../../core/audit/runs/run-filter.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
 import { verdictOf } from "../../../core/audit/runs/run-row.ts";
-import { codeInWords } from "../../../core/base/text.ts";
 import { ofKind } from "../../../core/model/result.ts";
 import type { Label } from "../../../core/model/run.ts";
 import { totalTokens } from "../../../core/model/usage.ts";
 import { Badge } from "../../kit/badges.tsx";
 import { formatCount, formatDuration } from "../../kit/format.ts";
 import { CLAIM_MARKS, markOf } from "../../kit/verdict-marks.ts";
+import { resultTitle } from "./result-card.tsx";
 import { fedHalves, type RunFocus } from "./run-focus.ts";
 import "../../kit/view-layout.css";
 
@@ -52,7 +52,7 @@ export function RunFacts({ record, onSelect }: { record: RunRecord } & Pick<RunF
         ) : undefined}
       </Fact>
       {fedHalves(record).map((half) => (
-        <Fact key={half.id} name={codeInWords(half.kind)}>
+        <Fact key={half.id} name={resultTitle(half)}>
           <button type="button" onClick={() => onSelect({ result: half.id })}>
             <Badge mark={markOf(half)} />
           </button>

@@ -59,7 +59,7 @@ export function stepsBehindSelection(focus: RunFocus): Set<StepIndex> {
   return new Set(result && citedSteps(result));
 }
 
-/** Conduct and outcome, where something feeds them. */
+/** Calls and outcome, where something feeds them. */
 export function fedHalves({ results }: RunRecord) {
   const halves = [...ofKind(results, "conduct"), ...ofKind(results, "outcome")];
   return halves.filter((half) => !isUnfed(half, results));

@@ -1,5 +1,6 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { hrefOf, LAB } from "../../kit/routing/route.ts";
 import { type Example, openExample } from "./examples.ts";
 import "./examples.css";
 
@@ -15,16 +16,28 @@ export function ExampleText({ title, description }: Pick<Example, "title" | "des
   );
 }
 
+export function LabCard() {
+  return (
+    <a className="card stack" href={hrefOf(LAB)}>
+      <ExampleText
+        title="Open the lab"
+        description="Replay a simulated agent with one thing changed at a time. Find the step that caused its failure."
+      />
+    </a>
+  );
+}
+
 interface ExampleListProps {
+  title?: string;
   examples: readonly Example[];
   /** Further cards. */
   children?: ReactNode;
 }
 
-export function ExampleList({ examples, children }: ExampleListProps) {
+export function ExampleList({ title = "Examples", examples, children }: ExampleListProps) {
   return (
     <section className="stack">
-      <h2 className="eyebrow">Examples</h2>
+      <h2 className="eyebrow">{title}</h2>
       <div className="examples">
         {examples.map((example) => (
           <button

@@ -20,7 +20,7 @@ export const EXAMPLES: readonly Example[] = [
   {
     title: "A coding agent says it is done",
     description:
-      "A made-up Claude Code session that ends in a confident summary. See which of its claims the commands bear out.",
+      "A made-up Claude Code session that ends in a confident summary. See which of its claims the commands support.",
     async files() {
       const { default: text } = await import("./discount-codes.jsonl?raw");
       return [{ path: "discount-codes.jsonl", file: new Blob([text]) }];

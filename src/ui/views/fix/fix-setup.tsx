@@ -79,9 +79,9 @@ export function FixSetup({ route, fix: { found, model, state } }: FixProps) {
             />
           </Section>
           <Section title="Budget">
-            {size("samples", "Replies a decision, each side")}
-            {pattern && size("runs", "Most failing runs")}
-            {size("controls", "Most passing runs")}
+            {size("samples", "Replies per decision, before and after")}
+            {pattern && size("runs", "Failing runs, at most")}
+            {size("controls", "Passing runs, at most")}
             {size("seed", "Seed")}
           </Section>
         </fieldset>

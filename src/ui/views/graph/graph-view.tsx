@@ -138,7 +138,7 @@ function GraphLegend({ kinds, hidden, onToggle }: GraphLegendProps) {
 
 const LANE_NAMES: Record<Lane, string> = {
   record: "What the run did",
-  world: "Held against",
+  world: "Checked against",
   checks: "Checks and findings",
   verdict: "Verdict",
 };

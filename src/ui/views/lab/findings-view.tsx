@@ -14,7 +14,7 @@ import { BasisBadge } from "../../kit/badges.tsx";
 import { ForestPlot, type ForestRow } from "../../kit/forest-plot.tsx";
 import { ESTIMATE_MARKS, mark } from "../../kit/verdict-marks.ts";
 
-const REFUSED = mark("refused", Ban, "neutral", "The rollouts cannot bear this estimate.");
+const REFUSED = mark("refused", Ban, "neutral", "The rollouts do not support an estimate.");
 
 function forestRow({ id, title = id, point, increment, ...row }: EstimateRow): ForestRow {
   const verdict = row.refusal ? REFUSED : ESTIMATE_MARKS[row.verdict];

@@ -135,7 +135,7 @@ export default function LabPage({ route }: { route: Route<"lab"> }) {
           </div>
           {choices.ignored.length > 0 && (
             <Note tone="caution">
-              This link's {listInWords(choices.ignored)} could not be used, and took the default.
+              This link's {listInWords(choices.ignored)} could not be used, so the default applies.
             </Note>
           )}
           <LabTabs route={route} />

@@ -83,7 +83,7 @@ export function ServerFields(props: ServerFieldsProps) {
         onChange={(temperature) => onChoose({ temperature: temperature?.toString() })}
       />
       <OptionalNumber
-        title="Most tokens in a reply"
+        title="Token limit for a reply"
         placeholder={unset}
         range={TOKENS}
         value={model.maxTokens}

@@ -118,7 +118,7 @@ export function PacketEditor({ stored, row, fault, onClose }: PacketEditorProps)
           {original?.pointer &&
             " A packet this long is edited a row at a time: choose one under Source in the inspector."}
           {(error || (value && !original)) &&
-            " This part cannot be edited here. Mend the file and add it again."}
+            " This part cannot be edited here. Fix the file and add it again."}
         </p>
       </header>
       {original && text !== undefined && (

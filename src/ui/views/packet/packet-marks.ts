@@ -15,11 +15,22 @@ import { type Mark, mark, OUTCOME_MARKS } from "../../kit/verdict-marks.ts";
 
 const { contradicted, unconfirmed, unobserved, confirmed } = OUTCOME_MARKS;
 
-/** A packet's status takes in the receipt and the age of the evidence as well as the value. */
+/** In Outcome Check's own words. A status takes in the receipt and the evidence's age as well. */
 export const STATUS_MARKS: Record<Outcome, Mark> = {
-  contradicted: { ...contradicted, meaning: "The value is wrong, or the action failed." },
-  unconfirmed: { ...unconfirmed, meaning: "The value is right, but it was so before." },
-  unobserved: { ...unobserved, meaning: "Evidence is missing or cannot be used." },
+  contradicted: {
+    ...contradicted,
+    word: "contradicted",
+    meaning: "The value is wrong, or the action failed.",
+  },
+  unconfirmed: {
+    ...unconfirmed,
+    meaning: "The value is right, but it was already so before the action.",
+  },
+  unobserved: {
+    ...unobserved,
+    word: "unobserved",
+    meaning: "Evidence is missing or cannot be used.",
+  },
   confirmed,
 };
 
@@ -27,7 +38,7 @@ export const RECEIPT_MARKS: Record<Receipt, Mark> = {
   failed: mark("failed", X, "bad", "The action's receipt says that it failed."),
   unknown: mark("unknown", CircleHelp, "caution", "The receipt is missing or says neither."),
   succeeded: mark("succeeded", Check, "good", "The receipt says so. That confirms no outcome."),
-  none: mark("none", Minus, "neutral", "The requirement names no action."),
+  none: mark("no action", Minus, "neutral", "The requirement names no action."),
 };
 
 export const SIGNATURE_MARKS: Record<SignatureLabel, Mark> = {

@@ -23,7 +23,7 @@ function KeysInUse({ summary }: { summary: PacketSummary }) {
         {keyFiles.length > 0
           ? `Keys in use: ${keyFiles.map(describeKeyFile).join("; ")}. `
           : "No keys are in use: signatures are checked once a file of public keys is added. "}
-        <strong>A signature binds bytes, not truth:</strong> it shows which key signed a readback,
+        <strong>A signature does not prove a value:</strong> it shows which key signed a readback,
         not that the readback was right.
       </span>
     </p>
@@ -44,7 +44,7 @@ export function PacketOverview({ summary, ...filtering }: PacketOverviewProps) {
       <div className="packet-overview">
         <Breakdown
           field="status"
-          question="The right effect?"
+          question="Did it really work?"
           counts={status}
           marks={STATUS_MARKS}
           {...filtering}

@@ -9,6 +9,9 @@ import { EmptyState } from "../../kit/empty-state.tsx";
 import { ProblemList } from "../../kit/problem-list.tsx";
 import { navigate } from "../../kit/routing/navigation.ts";
 import type { Route } from "../../kit/routing/route.ts";
+import { hrefOf } from "../../kit/routing/route.ts";
+import { SourceChoice } from "../../kit/source-choice.tsx";
+import { ViewTitle } from "../../kit/view-layout.tsx";
 import { useSources } from "../../state/selectors.ts";
 import { usePacketCheck, useStoredPacket } from "../../state/use-packet.ts";
 import { ExportButton } from "../export/export-button.tsx";
@@ -57,7 +60,7 @@ function OpenPacket({ source, route }: { source: StoredSource; route: Route<"pac
         {!isEditing && (
           <Notice tone="bad" problems={[{ ...problem, place }]}>
             <Button icon={Pencil} onClick={editSelected}>
-              Mend a copy
+              Fix a copy
             </Button>
           </Notice>
         )}
@@ -111,10 +114,22 @@ function OpenPacket({ source, route }: { source: StoredSource; route: Route<"pac
 }
 
 export function PacketPage({ route }: { route: Route<"packet"> }) {
-  const source = useSources().find(
-    ({ id, listing }) => id === route.source && listing?.reading.document === "packet",
-  );
+  const packets = useSources().filter(({ listing }) => listing?.reading.document === "packet");
+  const source = packets.find(({ id }) => id === route.source);
   if (source) return <OpenPacket key={source.id} source={source} route={route} />;
+  if (!route.source && packets.length > 0) {
+    return (
+      <div className="view">
+        <header className="view-header">
+          <ViewTitle title="Packets" />
+          <p className="answer">Open a packet to see which of its requirements are met.</p>
+        </header>
+        <div className="view-body">
+          <SourceChoice sources={packets} hrefFor={(id) => hrefOf({ ...route, source: id })} />
+        </div>
+      </div>
+    );
+  }
   return (
     <div className="view">
       <EmptyState icon={FileQuestion} title="This packet is not here">

@@ -22,7 +22,7 @@ function LeftOut({ packet: { summary, requirements } }: { packet: ReportedPacket
   if (requirements.length === summary.requirements) return null;
   return (
     <p className="card packet-notice" data-tone="caution">
-      This report lists the {formatCount(requirements.length)} gravest of{" "}
+      This report lists the {formatCount(requirements.length)} worst of{" "}
       {plural(summary.requirements, "requirement")}. The counts cover them all, as does the JSON
       report.
     </p>

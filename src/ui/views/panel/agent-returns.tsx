@@ -74,8 +74,8 @@ export function AgentRoles({ findings, controls }: AgentTableProps) {
     },
     ...(whole.score
       ? [
-          figure("Mends", ({ flips }) => flips.protective, formatCount),
-          figure("Spoils", ({ flips }) => flips.corrective, formatCount),
+          figure("Fixes", ({ flips }) => flips.protective, formatCount),
+          figure("Breaks", ({ flips }) => flips.corrective, formatCount),
           figure("Accuracy alone", ({ alone }) => alone?.accuracy.value, finePercent),
         ]
       : []),

@@ -34,7 +34,9 @@ function Figure({ title, note, children }: { title: string; note?: string; child
   );
 }
 
-function Figures({ analysis, score, isStale, changedHref }: AgentSwitchesProps) {
+type FiguresProps = Pick<AgentSwitchesProps, "analysis"> & Partial<AgentSwitchesProps>;
+
+export function PanelFigures({ analysis, score, isStale, changedHref }: FiguresProps) {
   const { whole, costUnit, cases, ties } = analysis;
   const { cost, score: marks } = score ?? whole;
   const gain = score?.gain;
@@ -61,7 +63,7 @@ function Figures({ analysis, score, isStale, changedHref }: AgentSwitchesProps) 
         }
       >
         {changes?.cases ? (
-          <a className="link" href={changedHref}>
+          <a className={changedHref && "link"} href={changedHref}>
             {formatCount(changes.cases)} of {plural(cases, "case")}
           </a>
         ) : (
@@ -102,7 +104,7 @@ export function AgentSwitches(props: AgentSwitchesProps) {
         {!sameAgents(advised, agents) && preset("As recommended", advised)}
         {preset("All on", agents)}
       </div>
-      {problem ? <p role="alert">{describeProblem(problem)}</p> : <Figures {...props} />}
+      {problem ? <p role="alert">{describeProblem(problem)}</p> : <PanelFigures {...props} />}
     </section>
   );
 }

@@ -78,6 +78,12 @@ function agentColumns(
   ];
 }
 
+/** Room for the whole of an id, up to the length of a UUID: ids often differ only at the end. */
+function idWidth({ ids }: CaseGrid): number {
+  const longest = ids.reduce((most, { length }) => Math.max(most, length), 0);
+  return 24 + 8 * Math.min(Math.max(longest, 9), 36);
+}
+
 function caseColumns(
   grid: CaseGrid,
   widths: readonly number[],
@@ -102,7 +108,7 @@ function caseColumns(
     {
       id: "case",
       header: "Case",
-      width: "minmax(96px, 1.4fr)",
+      width: `minmax(${idWidth(grid)}px, 1.4fr)`,
       value: ({ index }) => grid.ids[index],
       cell: ({ index }) => (
         <a className="link" href={hrefOf({ ...route, case: index + 1 })} title={grid.ids[index]}>

@@ -5,6 +5,7 @@ import { Table } from "../../kit/table.tsx";
 import { TitledSection } from "../../kit/titled-section.tsx";
 import type { AnalysisProps } from "../evidence/analysis-parts.tsx";
 import { AgentReturns, AgentRoles } from "./agent-returns.tsx";
+import { PanelFigures } from "./agent-switches.tsx";
 import { EffectPlot } from "./effect-plot.tsx";
 import { FlipHeatMap } from "./flip-heat-map.tsx";
 import { InteractionMatrix } from "./interaction-matrix.tsx";
@@ -29,11 +30,14 @@ export function PanelWarnings({ sentences }: { sentences: readonly string[] }) {
   );
 }
 
-function SwitchedOff({ off, score }: NonNullable<PanelFindings["switched"]>) {
+function SwitchedOff({ analysis, switched }: PanelFindings) {
+  if (!switched) return null;
+  const { off, score } = switched;
   const { sentence, changed, changes } = score;
   const cut = changed.length < changes.cases ? ` The first ${changed.length} are listed.` : "";
   return (
     <TitledSection title={`Switched off: ${listInWords(off)}`} caption={sentence + cut}>
+      <PanelFigures analysis={analysis} score={score} />
       <Table
         label="Changed cases"
         rows={changed}
@@ -60,7 +64,7 @@ export function SavedPanel({ analysis: { data: findings } }: AnalysisProps<"pane
         <PanelWarnings sentences={warningsOf(findings)} />
         <p className="faint">{rule}</p>
       </div>
-      {findings.switched && <SwitchedOff {...findings.switched} />}
+      <SwitchedOff {...findings} />
       <RecommendedPanel analysis={analysis} />
       <EffectPlot agents={agents} on={on} />
       <AgentRoles findings={findings} />

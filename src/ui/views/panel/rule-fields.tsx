@@ -122,7 +122,7 @@ export function RuleFields({ rule, agents, answers, hasScores, onChange }: RuleF
             onChange={(scale) => onChange({ ...rule, scale })}
           />
           <Amount
-            title="Least confidence"
+            title="Minimum confidence"
             value={rule.minConfidence}
             wanted="0 or more"
             allows={(least) => least >= 0}

@@ -90,7 +90,7 @@ export function JudgeFields({ asked, answers, onAsk }: JudgeFieldsProps) {
           onChange={(samples) => choose({ samples })}
         />
         <NumberField
-          title="Most calls"
+          title="Call limit"
           {...{ min: 0, max: 1_000_000, step: 1 }}
           value={rule.budget}
           onChange={(budget) => choose({ budget })}

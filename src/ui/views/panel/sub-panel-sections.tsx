@@ -205,7 +205,7 @@ export function MinimalPanels(props: SectionProps) {
       caption={[
         "Each gives every verdict of the whole panel, right or wrong, and no part of it does.",
         method === "sampled" ? "Sub-panels were sampled, so there may be others." : "",
-        rest > 0 ? `${formatCount(rest)} dearer ones are left out.` : "",
+        rest > 0 ? `${formatCount(rest)} costlier ones are left out.` : "",
       ].join(" ")}
     />
   );

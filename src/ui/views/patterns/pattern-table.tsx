@@ -84,8 +84,8 @@ export function PatternTable({ found, route, toolbar, action }: PatternTableProp
       toolbar={toolbar}
       empty={
         <EmptyState icon={CircleCheck} title="No pattern">
-          Leads and contradictions gather here by kind, tool and field. Having none does not show
-          that the runs worked.
+          Findings are grouped here by kind, tool and field. Having none does not show that the runs
+          worked.
         </EmptyState>
       }
     />
@@ -118,7 +118,7 @@ export function TopPatterns({ rows, source }: { rows: readonly RunRow[]; source?
           </li>
         ))}
         {found?.patterns.length === 0 && (
-          <li className="faint">No lead or contradiction in a whole run.</li>
+          <li className="faint">No pattern among the runs that finished.</li>
         )}
       </ul>
     </div>

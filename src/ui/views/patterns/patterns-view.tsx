@@ -64,11 +64,10 @@ function groupColumns(groups: readonly Group[], by: Grouping, source?: string): 
       passing,
       judged,
     ]),
-    rateColumn(
-      { id: "flagged", header: "With a lead or worse" },
-      "caution",
-      ({ flagged, runs }) => [flagged, runs],
-    ),
+    rateColumn({ id: "flagged", header: "With a finding" }, "caution", ({ flagged, runs }) => [
+      flagged,
+      runs,
+    ]),
     ...[...new Set([2, largestK])].filter((k) => k > 1 && k <= largestK).map(reliabilityColumn),
   ];
 }
@@ -206,8 +205,8 @@ export function PatternsView({
         <ViewTitle title="Patterns">{actions}</ViewTitle>
         <p className="answer">{by ? groupsSentence(groups, by) : patternsSentence(found)}</p>
         <p className="faint">
-          A run passes by its label; without one, by its outcome or conduct. A pattern goes together
-          with failure, which does not make it the cause.
+          A run passes by its label; without one, by its outcome or its expected calls. A pattern
+          correlates with failure, which does not make it the cause.
         </p>
         <Reliability rows={rows} />
         <nav className="tabs" aria-label="Groupings">

@@ -134,8 +134,7 @@ function NextSteps({ route, saved }: { route: Route<"review">; saved: AnalysisRe
   useEffect(() => rememberReview({ route, rows: sampleOf(data) }), [route, data]);
   const addRule = (expect: Check) => {
     const rules = [{ id: "question", ask: { question, expect } }];
-    const message =
-      "Added the rule. It fails no run until you let it decide conduct, under Contract.";
+    const message = "Added the rule. It fails no run until you switch that on under Contract.";
     replaceContract(withSuggestion(contract, { sentence: "", rules }), message);
   };
   return (
@@ -179,7 +178,7 @@ function AskSetup({ route, ask: { options, state, saved } }: AskProps) {
               onForget={() => forgetModel({ model })}
             />
             <NumberField
-              title="Most characters in a part"
+              title="Character limit for a part"
               {...ASK_LIMITS.partCharacters}
               value={partCharacters}
               onChange={(part) => choose(route, { part }, { replace: true })}

@@ -66,7 +66,7 @@ function LatestCheck({
           <code>{command}</code>
         </button>{" "}
         {outcomeOf(check)}.{" "}
-        {aside ? `That was ${ASIDES[aside]}. ` : isPart && "That is a part of the tests. "}
+        {aside ? `That was ${ASIDES[aside]}. ` : isPart && "That is only some of the tests. "}
         {check.stands &&
           history.some((it) => it.kind === kind && it.step > step) &&
           "No later run covered it. "}

@@ -1,5 +1,6 @@
 import { useMemo } from "react";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
+import { STATUS_LABELS } from "../../../core/model/labels.ts";
 import {
   type ClaimStatement,
   ofKind,
@@ -140,7 +141,7 @@ export function ClaimList({ focus, dismissed, first }: ClaimListProps) {
             count > 0 && (
               <li key={status}>
                 <strong>
-                  {count} {status}:
+                  {count} {STATUS_LABELS[status]}:
                 </strong>{" "}
                 {CLAIM_MARKS[status].meaning}
               </li>

@@ -41,7 +41,7 @@ function ChecksView({
   const halves = fedHalves(focus.record);
   return (
     <>
-      <ResultSection title="Conduct and outcome" results={halves} focus={focus} />
+      <ResultSection title="Calls and outcome" results={halves} focus={focus} />
       <ResultSection title="Contract rules" results={ofKind(results, "rule")} focus={focus} />
       <ResultSection title="Requirements" results={ofKind(results, "requirement")} focus={focus} />
       <CaptureNext steps={verdictOf(results).captureNext} />

@@ -44,7 +44,7 @@ function Answers({
         "The usual kind"
       )}
       : {MEANINGS[answer.ending]},{" "}
-      {answer.by === "user" ? "by your word" : "going by the other runs"}.{" "}
+      {answer.by === "user" ? "as you set it" : "judging by the other runs"}.{" "}
       {answer.by === "user" && onForgetAnswer && (
         <button type="button" className="link" onClick={() => onForgetAnswer(answer)}>
           Forget
@@ -60,7 +60,7 @@ export function ToolRolesTable({ tools, onToolRole, onForgetAnswer }: ToolRolesP
     <section className="stack">
       <h2>What each tool does</h2>
       <p className="faint">
-        Only writes can break conduct.
+        Only writes count as wrong calls.
         {onToolRole && " Correct a role, and every run with that tool is checked again."}
       </p>
       <Table

@@ -4,7 +4,7 @@ import { byGravity, LEVEL_ORDER } from "../../../core/audit/runs/overview.ts";
 import { labelWord, type TagsByRun } from "../../../core/audit/runs/run-filter.ts";
 import type { RunRow } from "../../../core/audit/runs/run-row.ts";
 import { memberOf } from "../../../core/base/json.ts";
-import { plural } from "../../../core/base/text.ts";
+import { LEVEL_LABELS, VERDICT_PART_LABELS } from "../../../core/model/labels.ts";
 import { RUN_STATUSES } from "../../../core/model/result.ts";
 import { TOKEN_KINDS, TOKEN_NAMES } from "../../../core/model/usage.ts";
 import { Badge } from "../../kit/badges.tsx";
@@ -21,7 +21,7 @@ import {
 } from "../../kit/verdict-marks.ts";
 
 /** A benchmark's runs are known by their task. Any other run is known by what was asked. */
-function nameOf({ id, title, task }: RunRow): string {
+export function runName({ id, title, task }: RunRow): string {
   const hasTaskId = task !== undefined && !task.key.startsWith("~");
   return hasTaskId ? id : (title ?? id);
 }
@@ -40,7 +40,7 @@ function RunTags({ tags }: { tags?: readonly string[] }) {
 /** Tags get only the room that the name leaves. The list has a line for them instead. */
 export function RunCell({ row, tags }: { row: RunRow; tags?: readonly string[] }) {
   const { key, id, title } = row;
-  const name = nameOf(row);
+  const name = runName(row);
   return (
     <div className="row run-name">
       <a className="truncate" href={hrefOf({ view: "run", run: key })} title={name} data-run={id}>
@@ -65,7 +65,7 @@ interface RunDetailProps {
 /** The lines under a row's columns: its verdict, and where it comes from. */
 export function RunDetail({ row, tags, withVerdict }: RunDetailProps) {
   const { id, sentence, session, path, attributes = {} } = row;
-  const origin = [nameOf(row) !== id && id, session && `session ${session}`, path].filter(Boolean);
+  const origin = [runName(row) !== id && id, session && `session ${session}`, path].filter(Boolean);
   const recorded = Object.entries(attributes).map((pair) => pair.join(" = "));
   return (
     <>
@@ -89,11 +89,11 @@ function FindingCounts({ findings }: Pick<RunRow, "findings">) {
     <span className="finding-counts">
       {LEVEL_ORDER.map((level) => {
         const kinds = findings.filter((each) => each.level === level).map(({ kind }) => kind);
-        const meaning = `${plural(kinds.length, level)}: ${kinds.map(findingTitle).join(", ")}`;
+        const meaning = `${LEVEL_LABELS[level]}: ${kinds.map(findingTitle).join(", ")}`;
         return kinds.length === 0 ? null : (
           <Badge key={level} mark={{ ...LEVEL_MARKS[level], meaning }}>
             {kinds.length}
-            <span className="visually-hidden"> {level}</span>
+            <span className="visually-hidden"> {LEVEL_LABELS[level]}</span>
           </Badge>
         );
       })}
@@ -115,7 +115,7 @@ function numberColumn(
     const number = value(row);
     return number === undefined ? undefined : format(number);
   };
-  return { ...heading, numeric: true, value, cell };
+  return { ...heading, numeric: true, spare: true, value, cell };
 }
 
 export function runColumns(tags: TagsByRun): Column<RunRow>[] {
@@ -125,13 +125,14 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
       header: "Run",
       width: "minmax(220px, 1fr)",
       value: ({ id }) => id,
-      rank: nameOf,
+      rank: runName,
       cell: (row) => <RunCell row={row} />,
     },
     {
       id: "conduct",
-      header: "Conduct",
-      width: "102px",
+      header: VERDICT_PART_LABELS.conduct,
+      csvHeader: "Conduct",
+      width: "118px",
       value: ({ conduct }) => conduct,
       rank: ({ conduct }) => conduct && Object.keys(CONDUCT_MARKS).indexOf(conduct),
       cell: ({ conduct }) => conduct && <Badge mark={CONDUCT_MARKS[conduct]} />,
@@ -147,7 +148,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "findings",
       header: "Findings",
-      width: "128px",
+      width: "120px",
       value: ({ findings }) =>
         findings
           .toSorted(byGravity)
@@ -171,7 +172,8 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "model",
       header: "Model",
-      width: "minmax(110px, 0.25fr)",
+      width: "minmax(150px, 0.4fr)",
+      spare: true,
       value: ({ model }) => model,
       cell: ({ model }) => model && <span title={model}>{model}</span>,
     },
@@ -179,7 +181,8 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "tokens",
       header: "Tokens",
-      width: "68px",
+      width: "76px",
+      spare: true,
       numeric: true,
       value: ({ tokens }) => tokens,
       cell: ({ tokens }) =>
@@ -195,8 +198,9 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     { id: "file", header: "File", value: ({ path }) => path },
     {
       id: "status",
-      header: "Status",
-      width: "122px",
+      header: VERDICT_PART_LABELS.status,
+      csvHeader: "Status",
+      width: "136px",
       value: ({ status }) => status,
       rank: ({ status }) => status && RUN_STATUSES.indexOf(status),
       cell: ({ status, underWay }) =>
@@ -204,13 +208,14 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
           <Badge mark={underWay && status !== "contradicted" ? UNDER_WAY : CLAIM_MARKS[status]} />
         ),
     },
-    { id: "date", header: "Date", width: "92px", value: ({ date }) => date },
+    { id: "date", header: "Date", width: "100px", spare: true, value: ({ date }) => date },
     { id: "request", header: "Request", value: ({ title }) => title },
     { id: "session", header: "Session", value: ({ session }) => session },
     {
       id: "cost",
       header: "Cost",
-      width: "76px",
+      width: "88px",
+      spare: true,
       numeric: true,
       value: ({ cost }) => cost && Number(cost.usd.toFixed(6)),
       cell: ({ cost }) =>

@@ -6,6 +6,7 @@ import {
 } from "../../../core/audit/runs/overview.ts";
 import type { RunFilter, TagsByRun } from "../../../core/audit/runs/run-filter.ts";
 import type { RunRow } from "../../../core/audit/runs/run-row.ts";
+import { VERDICT_PART_LABELS } from "../../../core/model/labels.ts";
 import { Breakdown } from "../../kit/breakdown.tsx";
 import { Counting } from "../../kit/counting.tsx";
 import { navigate } from "../../kit/routing/navigation.ts";
@@ -31,6 +32,7 @@ function OverviewPanel({ overview, rows, ...filtering }: OverviewPanelProps) {
     <div className="overview">
       <Breakdown
         field="status"
+        title={VERDICT_PART_LABELS.status}
         question="Did it do what it said?"
         counts={status}
         marks={CLAIM_MARKS}
@@ -39,7 +41,8 @@ function OverviewPanel({ overview, rows, ...filtering }: OverviewPanelProps) {
       {conduct.none < runs && (
         <Breakdown
           field="conduct"
-          question="The right calls?"
+          title={VERDICT_PART_LABELS.conduct}
+          question="Did it make the right ones?"
           counts={conduct}
           marks={CONDUCT_MARKS}
           {...filtering}
@@ -48,7 +51,7 @@ function OverviewPanel({ overview, rows, ...filtering }: OverviewPanelProps) {
       {outcome.unobserved < runs && (
         <Breakdown
           field="outcome"
-          question="The right effect?"
+          question="Did it really work?"
           counts={outcome}
           marks={OUTCOME_MARKS}
           {...filtering}
@@ -57,7 +60,7 @@ function OverviewPanel({ overview, rows, ...filtering }: OverviewPanelProps) {
       {label.pass + label.fail > 0 && (
         <Breakdown
           field="label"
-          question="As the file gives it"
+          question="The score in the file"
           counts={label}
           marks={LABEL_MARKS}
           {...filtering}

@@ -1,13 +1,12 @@
 import { Trash2 } from "lucide-react";
 import { plural } from "../../../core/base/text.ts";
+import { REPORT_DROP } from "../../../core/investigation/restoration.ts";
 import { Button } from "../../kit/button.tsx";
 import { formatBytes } from "../../kit/format.ts";
 import { PagedList } from "../../kit/paged-list.tsx";
 import { useIsBusy } from "../../state/jobs.ts";
 import { useRuns, useSources } from "../../state/selectors.ts";
 import { useWorkspace } from "../../state/workspace.ts";
-import { ExampleList } from "../examples/example-list.tsx";
-import { EXAMPLES } from "../examples/examples.ts";
 import { DropNotes } from "./drop-notes.tsx";
 import { askToRemove, RecentlyRemoved } from "./recently-removed.tsx";
 import { SourceRow } from "./source-row.tsx";
@@ -35,7 +34,8 @@ export function SourcesPage() {
         </div>
         <p className="answer">
           This investigation holds {plural(runCount, "run")} in {plural(sources.length, "file")} (
-          {formatBytes(bytes)}), kept byte for byte.
+          {formatBytes(bytes)})
+          {sources.some(({ dropId }) => dropId === REPORT_DROP) ? "" : ", kept byte for byte"}.
         </p>
       </header>
       <div className="view-body">
@@ -47,7 +47,6 @@ export function SourcesPage() {
             </PagedList>
           </div>
           <RecentlyRemoved />
-          <ExampleList examples={EXAMPLES} />
         </div>
       </div>
     </div>

@@ -77,7 +77,7 @@ function answerOf({
     hasRepository && "the repository",
   ].filter((it) => it !== false);
   if (tables.length === 0 && ofCode.length > 0)
-    return `Each coding agent's last claims are held against ${listInWords(ofCode)}. See Runs for the verdicts.`;
+    return `Each coding agent's last claims are checked against ${listInWords(ofCode)}. See Runs for the verdicts.`;
   if (tables.length === 0) return "No table from after the runs could be read.";
   if (Object.keys(values).length === 0)
     return "Add the runs that wrote to this state, to see where their writes landed.";
@@ -156,7 +156,7 @@ function Joins({ overview }: { overview: StateOverview }) {
       {accepted.length > 0 && (
         <TitledSection
           title="Accepted joins"
-          caption="They are rules of the contract. Each claim is held against them too, even one with no call behind it."
+          caption="They are rules of the contract. Each claim is checked against them too, even one with no call behind it."
           actions={
             <a className="link" href={hrefOf(ALL_RUNS)}>
               See the runs

@@ -72,7 +72,7 @@ export function TaskList({ route }: { route: Route<"trials"> }) {
           <p className="answer">
             {plural(sets.length, "task has", "tasks have")} several trials.{" "}
             {mixed > 0
-              ? `In ${mixed}, some passed and others failed: open one to see where they part.`
+              ? `In ${mixed}, some passed and others failed: open one to see where they diverge.`
               : "None has both a pass and a failure."}
           </p>
         )}
@@ -88,7 +88,7 @@ export function TaskList({ route }: { route: Route<"trials"> }) {
         empty={
           <EmptyState icon={GitFork} title="No task was run more than once">
             Add several runs of one task by one model, to see where the passing and failing ones
-            part. It takes no model calls.
+            diverge. It takes no model calls.
           </EmptyState>
         }
       />

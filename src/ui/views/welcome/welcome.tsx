@@ -1,7 +1,6 @@
 import { ShieldCheck } from "lucide-react";
 import { Logo } from "../../kit/logo.tsx";
-import { hrefOf, LAB } from "../../kit/routing/route.ts";
-import { ExampleList, ExampleText } from "../examples/example-list.tsx";
+import { ExampleList, LabCard } from "../examples/example-list.tsx";
 import { EXAMPLES } from "../examples/examples.ts";
 import { InvestigationLink } from "../investigations/investigation-link.tsx";
 import { AddButtons } from "../sources/add-buttons.tsx";
@@ -46,12 +45,7 @@ export function Welcome() {
       </section>
       <RecentlyRemoved />
       <ExampleList examples={EXAMPLES}>
-        <a className="card stack" href={hrefOf(LAB)}>
-          <ExampleText
-            title="Open the lab"
-            description="Replay a simulated agent with one thing changed at a time. Find the step that caused its failure."
-          />
-        </a>
+        <LabCard />
       </ExampleList>
     </main>
   );

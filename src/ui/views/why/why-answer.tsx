@@ -210,7 +210,7 @@ export function WhyAnswer({ route, work, state, findings }: WhyAnswerProps) {
         )}
         {findings.status === "budget" && (
           <p className="faint">
-            Raise “Most calls” to go on. A stored reply is not asked for again.
+            Raise “Call limit” to go on. A stored reply is not asked for again.
           </p>
         )}
       </div>

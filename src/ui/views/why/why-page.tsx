@@ -27,7 +27,7 @@ function TurnList({ route, why }: WhyProps) {
   const turns = why.opened?.turns ?? [];
   if (turns.length === 0) {
     return (
-      <EmptyState icon={Ban} title="This run holds no turn of a model">
+      <EmptyState icon={Ban} title="This run has no model turn">
         A record with the model's messages and calls would fill this view.
       </EmptyState>
     );
@@ -181,7 +181,7 @@ export default function WhyPage({ route }: { route: Route<"why"> }) {
           </div>
           {ignored.length > 0 && (
             <Note tone="caution">
-              This link's {listInWords(ignored)} could not be used, and took the default.
+              This link's {listInWords(ignored)} could not be used, so the default applies.
             </Note>
           )}
           {why.request && <Controls why={why} />}

@@ -145,7 +145,7 @@ export function WhySetup({ route, why }: WhyProps) {
             onChange={(width) => choose(route, { width: width || undefined })}
           />
           <NumberField
-            title="Most calls"
+            title="Call limit"
             {...BUDGETS}
             value={why.maxCalls}
             onChange={(calls) => choose(route, { calls })}

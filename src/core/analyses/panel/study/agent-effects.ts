@@ -45,7 +45,7 @@ function sentenceOf(
   const changes = `${id} changes ${plural(flips.cases, "verdict")}`;
   const { accuracy } = leaveOneOut;
   if (!accuracy) return `${changes}.`;
-  const counts = `${changes}, mending ${digits(flips.protective)} and spoiling ${digits(flips.corrective)}`;
+  const counts = `${changes}, fixing ${digits(flips.protective)} and breaking ${digits(flips.corrective)}`;
   if (!guessed) return `${counts}: ${gainInWords(accuracy, clearSign(accuracy))}.`;
   return `${counts}, but that rests on ties counting as wrong. Scoring a tie as a guess shows ${gainInWords(guessed, clearSign(guessed))}.`;
 }
