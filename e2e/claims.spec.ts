@@ -48,7 +48,7 @@ test("a false claim leads the run, and can be traced, pinned and marked as misre
   await open(page, "101");
   await expect(claims(page).locator(".claim").first()).toContainText(`contradicted${CLAIM}`);
   await expect(page.getByRole("heading", { name: "Findings" })).toBeHidden();
-  await expect(page.locator(".run-facts")).not.toContainText(/Conduct|Outcome/);
+  await expect(page.locator(".run-facts")).not.toContainText(/Calls|Outcome/);
   await expect(card(page)).toContainText("Refused");
   await expect(card(page)).not.toContainText("I have");
   const message = page.locator(".turn-agent");
@@ -120,7 +120,7 @@ test("an unclear answer is read by the other runs, until the user says what it m
   await open(page, "201");
   await expect(card(page)).toContainText("Accepted judging by the other runs");
   await claims(page).locator("q").click();
-  await expect(inspector(page)).toContainText(/supported\s*conjectured/);
+  await expect(inspector(page)).toContainText(/supported\s*best guess/);
 
   await button(card(page), "Call").click();
   await page.getByLabel("Answers like this mean").selectOption("refused");

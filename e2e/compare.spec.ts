@@ -44,10 +44,23 @@ test("opens on two sides that share tasks, and keeps each choice in the link", a
   await page.getByLabel("Compare on").selectOption("conduct");
   await page.getByRole("button", { name: "fixed 2" }).click();
   await page.reload();
-  await expect(page.getByText("Compared on conduct.")).toBeVisible();
+  await expect(page.getByText("Compared on the expected calls.")).toBeVisible();
   await expect(taskRows(page)).toHaveCount(2);
   const csv = await downloaded(page, () => page.getByRole("button", { name: "CSV" }).click());
   expect(readFileSync(csv, "utf8")).toContain("1,fixed,fail,task 1 trial 0,tuesday.json,pass");
+});
+
+test("a menu leaves many files of one run each to a search", async ({ page }) => {
+  await page.goto("./");
+  const files = Array.from({ length: 14 }, (_, day) => file(`day-${day}.json`, [day + 1]));
+  await drop(page, ...files);
+  await page.getByRole("link", { name: "Compare", exact: true }).click();
+  const side = page.getByLabel("Side B", { exact: true });
+  await expect(side.getByRole("option")).toHaveCount(2);
+  await side.selectOption("Search 14 more…");
+  await page.getByLabel("Model, tag, folder").fill("day-13");
+  await page.keyboard.press("Enter");
+  await expect(side).toHaveValue("file:day-13.json");
 });
 
 test("a task opens its two runs, and a step opens its run", async ({ page }) => {

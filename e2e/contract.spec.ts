@@ -65,7 +65,7 @@ test("a rule made by pointing is checked on every run, and the command agrees", 
   await expect(page.getByText("1 run of 6 breaks the rule")).toBeVisible();
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
   await page.reload();
-  await expect(matrix(page).getByRole("link", { name: /: inapplicable$/ })).toHaveCount(4);
+  await expect(matrix(page).getByRole("link", { name: /: not applicable$/ })).toHaveCount(4);
 
   const { inPage, inCommand } = await bothMatrices(page, [BIKE_SHOP]);
   expect(inPage).toEqual(inCommand);

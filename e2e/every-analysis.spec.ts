@@ -145,7 +145,7 @@ const SCENARIOS: Record<string, Scenario> = {
       await press(page, /^Patterns$/);
       await press(page, "Try a fix for Extra write");
       await askModel(page, plantedAgent());
-      await page.getByLabel("Replies a decision").fill("10");
+      await page.getByLabel("Replies per decision").fill("10");
       await page.getByLabel("System prompt").fill(`${PLANTED_PROMPT}\n${PLANTED_FIX}`);
       await press(page, "Infer from the calls");
       await finish(page);

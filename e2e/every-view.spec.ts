@@ -24,6 +24,8 @@ const TOURS: Record<string, Tour> = {
       ["Record", "Repairs made while reading"],
       ["What could explain this?", "Hypotheses against evidence"],
       ["Hypotheses", "Start a board"],
+      ["Examples", "Other kinds of file"],
+      [/^Open the lab/, "The ledger shows two refunds"],
     ],
   },
   "many runs": {
@@ -32,8 +34,8 @@ const TOURS: Record<string, Tour> = {
       ["Compare", "3 of 3 tasks regressed"],
       ["task 1", "Two runs, step by step"],
       [/^Runs/, "What keeps going wrong"],
-      ["task 1 trial 1", "What happened"],
-      ["Ask why", "Model to ask"],
+      ["Causes", "What to explain"],
+      ["task 1 trial 1", "What in the context makes it likelier"],
       ["Patterns", "In failing runs"],
       [/^Try a fix/, "Would this fix it?"],
       [/^Review$/, "likeliest to have failed first"],
@@ -92,7 +94,10 @@ const TOURS: Record<string, Tour> = {
   },
   packets: {
     start: "A release, read back",
-    stops: [["release-packet.json", "Of 10 requirements"]],
+    stops: [
+      ["release-packet.json", "Of 10 requirements"],
+      ["Packets", "Open a packet"],
+    ],
   },
 };
 

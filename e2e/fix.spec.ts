@@ -33,7 +33,7 @@ async function connect(page: Page, server: StandIn) {
   await page.getByLabel("Address").fill(server.url);
   await page.getByLabel("Model", { exact: true }).fill("tiny");
   await page.getByRole("button", { name: "Use and test the connection" }).click();
-  await page.getByLabel("Replies a decision").fill("10");
+  await page.getByLabel("Replies per decision").fill("10");
 }
 
 function add(page: Page, line: string) {

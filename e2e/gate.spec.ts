@@ -14,7 +14,7 @@ async function add(page: Page, path: string) {
   await importFinished(page);
 }
 
-const UNMATCHED = /unknown|inapplicable/;
+const UNMATCHED = /unknown|not applicable/;
 
 /** The input, its contract, the rule's state in each run, and what the page then says. */
 const CASES: [string, string, (string | RegExp)[], string?][] = [

@@ -37,7 +37,7 @@ test("an edited packet says so in each download, and when one is added again", a
   const report = await exportReport(page);
   const plain = await openFromDisk(browser, report, { javaScriptEnabled: false });
   const conclusions = plain.page.getByRole("region", { name: "Conclusions" });
-  await expect(conclusions.locator("li", { hasText: "edited copy" })).toContainText("conjectured");
+  await expect(conclusions.locator("li", { hasText: "edited copy" })).toContainText("best guess");
 
   for (const path of [report, copy]) {
     const other = await (await browser.newContext()).newPage();

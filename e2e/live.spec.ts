@@ -35,7 +35,7 @@ test("a transcript is followed as it grows, and is not accused while under way",
     const [path, line] = [join(folder, "one.jsonl"), transcript("one")];
     const command = { type: "tool_use", id: "t", name: "Bash", input: { command: "npm test" } };
     writeFileSync(path, line("user", text("Make the tests pass.")) + line("assistant", command));
-    await expect(runRows(page)).toContainText(["under way"]);
+    await expect(runRows(page)).toContainText(["in progress"]);
     await expect(page.getByRole("main")).not.toContainText("stops early");
 
     await runRows(page).getByRole("link").first().click();
@@ -45,7 +45,7 @@ test("a transcript is followed as it grows, and is not accused while under way",
     appendFileSync(path, line("user", failed) + line("assistant", text("All tests pass.")));
     await expect(page.getByRole("main").getByText("contradicted").first()).toBeVisible();
     // It has been quiet for long enough.
-    await expect(page.getByRole("main")).not.toContainText("under way", { timeout: 40_000 });
+    await expect(page.getByRole("main")).not.toContainText("in progress", { timeout: 40_000 });
     expect(page.url()).toBe(address);
 
     // A reload goes on following, and a file that is overwritten loses no run.
@@ -77,7 +77,7 @@ test("received spans become a verdict, and outlast a killed receiver", async ({ 
   try {
     await page.goto(server.url);
     await send(call);
-    await expect(runRows(page)).toContainText(["under way"]);
+    await expect(runRows(page)).toContainText(["in progress"]);
     const fromPage = await page.evaluate(
       async () => (await fetch("/v1/traces", { method: "POST" })).status,
     );
@@ -93,7 +93,7 @@ test("received spans become a verdict, and outlast a killed receiver", async ({ 
     await expect(runRows(page)).toContainText(["contradicted"]);
     await expect(runRows(page)).toHaveCount(1);
     await expect(page.getByRole("link", { name: /^spans\.jsonl/ })).toHaveCount(1);
-    await expect(page.getByRole("main")).not.toContainText("under way");
+    await expect(page.getByRole("main")).not.toContainText("in progress");
   } finally {
     server.stop();
   }

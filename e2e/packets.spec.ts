@@ -54,7 +54,7 @@ test("the example shows a difference, a tampered signature and what would settle
   await expect(row(page, "limits-raised")).toContainText(
     /memory_mb: 4096.*memory_mb: 2048.*verified/,
   );
-  await expect(page.getByText("A signature binds bytes, not truth")).toBeVisible();
+  await expect(page.getByText("A signature does not prove a value")).toBeVisible();
   await button(page, "invalid 1").click();
   await expect(rows(page)).toHaveCount(1);
   await row(page, "backup-restores").click();

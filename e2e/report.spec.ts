@@ -173,6 +173,18 @@ test("the whole investigation goes into one file, less what is unticked or redac
   await report.page.getByRole("link", { name: "Runs", exact: true }).click();
   await expect(runRows(report.page)).toHaveCount(2);
   expect(report.trouble).toEqual([]);
+
+  const html = readFileSync(path, "utf8");
+  const other = await browser.newPage();
+  await other.goto("./");
+  await drop(other, { name: "cut.html", content: html.slice(0, 2000) });
+  await expect(other.getByRole("alert")).toContainText("The report is cut off.");
+  await drop(other, { name: "whole.html", content: html });
+  await other.getByRole("link", { name: /^Sources/ }).click();
+  const copy = other.getByLabel("Save what the report held of double-refund.json");
+  expect(await downloaded(other, () => copy.click())).toMatch(
+    /double-refund.json.from-report.txt$/,
+  );
 });
 
 test("a pinned excerpt loses a field's value, though the field is in a step that was not pinned", async ({

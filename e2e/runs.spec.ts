@@ -54,7 +54,7 @@ test("ordinary runs are listed worst first, by their request, and filtered by st
   await drop(page, { name: "chats.jsonl", content: lines.join("\n") });
   const names = runRows(page).getByRole("link");
   await expect(names).toHaveText(["Cancel my sofa order", "Cancel my lamp order"]);
-  await expect(page.getByRole("main")).not.toContainText(/conduct|outcome|unobserved/i);
+  await expect(page.getByRole("main")).not.toContainText(/right ones|outcome|not checked/i);
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
 
   await page.getByRole("button", { name: /^supported/ }).click();

@@ -47,6 +47,8 @@ test("votes are taken from the agents of loaded runs", async ({ page }) => {
   const content = [run("pass"), run("fail")].map((each) => JSON.stringify(each)).join("\n");
   await page.goto("./");
   await drop(page, { name: "reviews.jsonl", content });
+  await expect(page.getByRole("link", { name: "Panels" })).toHaveCount(0);
+  await page.getByRole("link", { name: "Examples" }).click();
   await page.getByRole("link", { name: "Panels" }).click();
   await page.getByRole("button", { name: "Take votes from the 2 loaded runs" }).click();
   await expect(page.getByText(/critic.*tester/).first()).toBeVisible();

@@ -15,7 +15,7 @@ test.each([
   ["text-amount", "amount"],
 ])("%s breaks its rule", async (run, contract) => {
   const { code, stdout } = await under(run, contract);
-  expect([code, stdout]).toEqual([1, expect.stringContaining("conduct broken")]);
+  expect([code, stdout]).toEqual([1, expect.stringContaining("calls wrong")]);
 });
 
 test.each([

@@ -99,7 +99,7 @@ function groundsOf(state: RuleState, rules: JudgedRule[], about: "conduct" | "ou
   const all = allOf(rules.length, "rule");
   const kept =
     about === "conduct"
-      ? `The run keeps ${all} that ${others > 0 ? "decide" : "decides"} its conduct.`
+      ? `The run follows ${all} on its calls.`
       : `Independent evidence shows the state required by ${all} on state.`;
   const tellsOne = state !== "met" || (about === "outcome" && others === 0);
   return {

@@ -90,7 +90,7 @@ const PAGES: { [Name in View]: PageEntry<Name> } = {
     page: Why,
     nav: [
       WHY,
-      "Ask why",
+      "Causes",
       MessageCircleQuestion,
       "Find what in its context made the model act as it did",
     ],

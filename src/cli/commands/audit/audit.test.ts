@@ -10,7 +10,7 @@ const [RIGHT, WRONG] = [shipping([1]), shipping([2])];
 test("exits 0 with a summary when the calls match", async () => {
   const result = await inquest("audit", await scratchFolder({ a: RIGHT }));
   expect(result).toMatchObject({ code: 0, stderr: "" });
-  expect(result.stdout).toContain("Conduct: 1 met.");
+  expect(result.stdout).toContain("Calls: 1 as expected.");
 });
 
 test("exits 1 and cites the call when an argument is wrong", async () => {
@@ -38,7 +38,7 @@ test("a damaged file exits 2 after the others are audited", async () => {
   const folder = await scratchFolder({ a: RIGHT.slice(0, -30), b: WRONG });
   const { code, stdout, stderr } = await inquest("audit", folder);
   expect(code).toBe(2);
-  expect(stdout).toContain("Conduct: 1 broken.");
+  expect(stdout).toContain("Calls: 1 wrong.");
   expect(stderr).toMatch(/^inquest: .*a: line 1, column \d+: .*cut off.*\n$/);
 });
 

@@ -48,7 +48,7 @@ test("states the measure that it chose", async () => {
 test("two single runs are compared step by step", async () => {
   const { stdout } = await inquest("compare", ...(await sides([1], [2])));
   expect(stdout).toMatch(/> First divergence in calls\n~ +2 +2 {2}ship_order\n +order: 1 → 2/);
-  expect(stdout).toContain("Basis: associated.");
+  expect(stdout).toContain("Basis: correlation.");
 });
 
 test("--json gives the differing arguments", async () => {

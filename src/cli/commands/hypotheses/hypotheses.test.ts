@@ -16,7 +16,9 @@ async function guard(text: string, ...args: string[]) {
 test("prints the action, the directive and the warnings", async () => {
   const { code, stdout } = await guard(TEXT);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^ACTION: DISCRIMINATION_READY\nRun a test.*\nWarning: “resend”/);
+  expect(stdout).toMatch(
+    /^ACTION: DISCRIMINATION_READY\nA test can tell the explanations apart\. Run a test.*\nWarning: “resend”/,
+  );
 });
 
 test("exits 1 on a lone, unverified choice", async () => {

@@ -66,6 +66,12 @@ export interface RunRow {
   durationMs?: number;
 }
 
+/** A benchmark's runs are known by their task. Any other run is known by what was asked. */
+export function runName({ id, title, task }: RunRow): string {
+  const hasTaskId = task !== undefined && !task.key.startsWith("~");
+  return hasTaskId ? id : (title ?? id);
+}
+
 export function verdictOf<Item extends Statement>(statements: readonly Item[]) {
   const [verdict] = ofKind(statements, "verdict");
   if (!verdict) throw new Error("An audit always holds a verdict.");

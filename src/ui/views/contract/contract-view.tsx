@@ -29,10 +29,10 @@ function RuleCell({ row, id }: { row: RunRow; id: string }) {
   if (!state) return <span className="faint">…</span>;
   const href = hrefOf({ view: "run", run: row.key, selection: { result: `rule:${id}` } });
   return (
-    <a className="row" href={href} aria-label={`${id} in ${row.id}: ${state}`}>
+    <a className="row" href={href} aria-label={`${id} in ${row.id}: ${RULE_MARKS[state].word}`}>
       {state === "inapplicable" ? (
         <span className="faint" title={RULE_MARKS[state].meaning}>
-          inapplicable
+          {RULE_MARKS[state].word}
         </span>
       ) : (
         <Badge mark={RULE_MARKS[state]} />

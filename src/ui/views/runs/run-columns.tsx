@@ -3,6 +3,7 @@ import { findingTitle } from "../../../core/audit/finding-kinds.ts";
 import { byGravity, LEVEL_ORDER } from "../../../core/audit/runs/overview.ts";
 import { labelWord, type TagsByRun } from "../../../core/audit/runs/run-filter.ts";
 import type { RunRow } from "../../../core/audit/runs/run-row.ts";
+import { runName } from "../../../core/audit/runs/run-row.ts";
 import { memberOf } from "../../../core/base/json.ts";
 import { LEVEL_LABELS, VERDICT_PART_LABELS } from "../../../core/model/labels.ts";
 import { RUN_STATUSES } from "../../../core/model/result.ts";
@@ -19,12 +20,6 @@ import {
   OUTCOME_MARKS,
   UNDER_WAY,
 } from "../../kit/verdict-marks.ts";
-
-/** A benchmark's runs are known by their task. Any other run is known by what was asked. */
-export function runName({ id, title, task }: RunRow): string {
-  const hasTaskId = task !== undefined && !task.key.startsWith("~");
-  return hasTaskId ? id : (title ?? id);
-}
 
 function RunTags({ tags }: { tags?: readonly string[] }) {
   if (!tags?.length) return null;

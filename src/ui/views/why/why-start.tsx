@@ -4,6 +4,7 @@ import { modelTurns, turnBehind } from "../../../core/analyses/why/turns.ts";
 import { findingTitle } from "../../../core/audit/finding-kinds.ts";
 import { byGravity } from "../../../core/audit/runs/overview.ts";
 import type { RunRow } from "../../../core/audit/runs/run-row.ts";
+import { runName } from "../../../core/audit/runs/run-row.ts";
 import { worstFirst } from "../../../core/audit/runs/severity.ts";
 import type { RunKey } from "../../../core/model/run-key.ts";
 import { viewWorker } from "../../../workers/pools.ts";
@@ -21,7 +22,6 @@ import { ViewTitle } from "../../kit/view-layout.tsx";
 import { storedRuns, useRuns } from "../../state/selectors.ts";
 import { useSettings } from "../../state/settings.ts";
 import { MissingRun } from "../evidence/missing-run.tsx";
-import { runName } from "../runs/run-columns.tsx";
 
 function worstFinding({ findings }: RunRow) {
   return findings.filter(({ level }) => level !== "note").sort(byGravity)[0];
@@ -70,7 +70,7 @@ function RunChoice({ route }: { route: Route<"why"> }) {
   return (
     <div className="view">
       <header className="view-header">
-        <ViewTitle title="Ask why" />
+        <ViewTitle title="Causes" />
         <p className="answer">Choose a run to find what made the model act as it did.</p>
         <p className="faint">
           Inquest sends the model's turn to your model server again with parts of its context left
