@@ -174,7 +174,7 @@ test("a dropped snapshot settles the outcome, and removing it reopens it", async
   await drop(page, { name: "after.json", content: JSON.stringify(snapshot) });
   await page.getByRole("link", { name: "Runs 6" }).click();
   const task = runRows(page).filter({ hasText: "task 2" });
-  await expect(task).toHaveText([/trial 1.*contradicted/, /trial 0.*confirmed/]);
+  await expect(task).toHaveText([/trial 1.*wrong/, /trial 0.*confirmed/]);
   await page.getByRole("link", { name: "Sources" }).click();
   await page.getByLabel("Remove after.json").click();
   await page.getByRole("link", { name: "Runs 6" }).click();

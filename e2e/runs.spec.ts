@@ -20,7 +20,7 @@ test("the payment example keeps call, response, claim and observation apart", as
 
 test("filters and order live in the URL, and Back undoes them", async ({ page }) => {
   await openExample(page, "bike shop");
-  await page.getByRole("button", { name: /^broken/ }).click();
+  await page.getByRole("button", { name: /^wrong/ }).click();
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await page.getByRole("button", { name: "Run", exact: true }).click();
   await page.reload();

@@ -21,7 +21,9 @@ test("a dropped results file leads to the wrong argument, outlasts a reload and 
   page.on("request", (request) => requests.push(request.url()));
   await page.goto("./");
   await drop(page, RESULTS);
-  await expect(runRows(page).filter({ hasText: "task 3 trial 1" })).toContainText("broken");
+  await expect(runRows(page).filter({ hasText: "task 3 trial 1" })).toContainText(
+    /wrong.*with a wrong fee/,
+  );
 
   await openRun(page, "task 3 trial 1");
   const difference = (on) => on.getByRole("main").getByRole("row", { name: "fee.amount 4 40" });
