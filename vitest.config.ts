@@ -20,7 +20,11 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"], exclude: SWEEPS },
+        test: {
+          name: "unit",
+          include: ["src/**/*.test.{ts,tsx}", "e2e/manual/*.test.ts"],
+          exclude: SWEEPS,
+        },
       },
       { extends: true, test: { name: "sweeps", include: SWEEPS } },
       {

@@ -156,7 +156,7 @@ async function costsOfOneCall(model: string, usage: object) {
   return { ours: ours.s?.[4], theirs: theirs.s?.[4] };
 }
 
-// Where the two differ. docs/cost.md gives the reasons.
+// Where the two differ. docs/benchmarks.md gives the reasons.
 
 test("past 200,000 tokens of context, Sonnet 4.5 has a higher rate for the whole call", async () => {
   const usage = { input_tokens: 0, cache_read_input_tokens: 300_000, output_tokens: 1000 };

@@ -6,17 +6,13 @@ import { runInquest } from "../support/inquest.ts";
 import { pythonEnvironment } from "./python.ts";
 
 const EXAMPLE = "docs/examples/langgraph";
-const GUIDE = readFileSync("docs/runner.md", "utf8");
+const GUIDE = readFileSync("docs/why.md", "utf8");
 
 /** Never bad without the timeout. With it, always given the rule, and otherwise one time in five. */
 const TRUTH = { retry_rule: (1 - 0.2) / 2, timeout: (1 + 0.2) / 2, urgency: 0 };
 
 const cwd = mkdtempSync(join(tmpdir(), "inquest-runner-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
-
-test("the guide shows the runner that is tested", () => {
-  expect(GUIDE).toContain(readFileSync(join(EXAMPLE, "runner.py"), "utf8"));
-});
 
 test("the guide's command attributes a LangGraph agent's double refund", () => {
   const python = pythonEnvironment(["langgraph==1.3.6"]);

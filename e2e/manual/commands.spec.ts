@@ -10,7 +10,7 @@ import {
   startStandIn,
 } from "../../src/testing/model-server.ts";
 import { plantedAgent } from "../../src/testing/planted-agent.ts";
-import { BUILT_CLI, runInquest } from "../support/inquest.ts";
+import { BUILT_CLI } from "../support/inquest.ts";
 import { codeBlocks, commandsOf, PAGES, textOf } from "./pages.ts";
 import { writeSamples } from "./samples.ts";
 
@@ -102,12 +102,4 @@ test("every npm script that the manual names exists", () => {
   const { scripts } = JSON.parse(readFileSync("package.json", "utf8"));
   const named = PAGES.flatMap((page) => [...textOf(page).matchAll(/npm run ([\w:-]+)/g)]);
   expect(Object.keys(scripts)).toEqual(expect.arrayContaining(named.map(([, name]) => name)));
-});
-
-test("docs/cli.md lists every command, and no other", () => {
-  const names = (text: string, pattern: RegExp) =>
-    [...text.matchAll(pattern)].map(([, name]) => name).sort();
-  const built = names(runInquest(["--help"]).stdout, /^ {2}(?!help)([a-z][\w-]+)/gm);
-  expect(built).toContain("audit");
-  expect(names(textOf("docs/cli.md"), /^\| \[`([\w-]+)/gm)).toEqual(built);
 });

@@ -10,7 +10,7 @@ function resolves(page: string, link: string): boolean {
 }
 
 test("every link in the manual leads to a file, and to a heading of it", () => {
-  const broken = PAGES.flatMap((page) =>
+  const broken = [...PAGES, "CHANGELOG.md"].flatMap((page) =>
     linksOf(page)
       .filter((link) => !resolves(page, link))
       .map((link) => `${page}: ${link}`),
@@ -18,9 +18,9 @@ test("every link in the manual leads to a file, and to a heading of it", () => {
   expect(broken).toEqual([]);
 });
 
-test("the table of contents lists every page", () => {
-  const listed = linksOf("docs/README.md").map((link) => `docs/${link}`);
-  expect(PAGES.filter((page) => !page.endsWith("README.md") && !listed.includes(page))).toEqual([]);
+test("the README lists every page", () => {
+  const listed = ["README.md", ...linksOf("README.md")];
+  expect(PAGES.filter((page) => !listed.includes(page))).toEqual([]);
 });
 
 test("the architecture names every folder of src and src/core", () => {

@@ -53,13 +53,10 @@ async function samples(): Promise<Record<string, string | Uint8Array>> {
     "shop.db": after,
     "baseline.json": printed("ci"),
     "contract.json": printed("contracts"),
-    "packet.json": printed("packets"),
+    "packet.json": printed("other-evidence"),
     "marks.csv": printed("review", "csv"),
-    "rule.js": printed("panel-rules", "js"),
-    "votes.csv": printed("vote-tables", "csv"),
-    "cases.json": JSON.stringify([
-      { id: "order-9", truth: "decline", findings: [{ agentId: "identity", score: 90 }] },
-    ]),
+    "rule.js": printed("other-evidence", "js"),
+    "votes.csv": printed("other-evidence", "csv"),
     "episode.json": readFileSync("fixtures/consequa/timeout-after-commit.json"),
     "trace.json": plantedTrace(),
     "run.json": plantedTrace(),
@@ -72,7 +69,6 @@ async function samples(): Promise<Record<string, string | Uint8Array>> {
     "results/a.json": shippingTrials([[1], [2], [1], [2]], 30),
     "runs/a.json": byModel("gemini-1.5-flash-002"),
     "runs/b.json": byModel("gemini-2.0-flash-001"),
-    "payouts-after.jsonl": decisions,
     "run.jsonl": decisions.replaceAll(firstDecision, "d-4be1c07a9d32"),
   };
 }

@@ -81,6 +81,7 @@ export function defineAnalysis<const Kind extends string, Findings, Data>(
     };
   };
   return {
+    name,
     shape: analysis.shape,
     complete,
     result: (findings: Findings, more?: Partial<Pick<Answer, Optional>>) =>

@@ -3,7 +3,7 @@ import { isStillToRun } from "./separation.ts";
 import { weighBoard } from "./weigh-board.ts";
 import type { WeighedRival, Weighing } from "./weighing.ts";
 
-/** The ledger's four records as plain JSON, keyed by their names. See docs/hypotheses.md. */
+/** The ledger's four records as plain JSON, keyed by their names. */
 export function boardRecords(board: Board) {
   const weighing = weighBoard(board);
   const { rivals, choice } = weighing;

@@ -1,4 +1,4 @@
-/** The lines that pass between Inquest and a runner: docs/runner.md, "The protocol". */
+/** The lines that pass between Inquest and a runner: docs/why.md, "What caused the outcome?". */
 import type { Play } from "../../attribution/game.ts";
 import { InputError } from "../../base/input-error.ts";
 import { isJsonObject } from "../../base/json.ts";

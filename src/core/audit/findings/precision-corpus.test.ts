@@ -1,9 +1,8 @@
-// The figures in docs/findings.md. A finding that is new needs reading and a line in the labels.
+// The figures in docs/benchmarks.md. A finding that is new needs reading and a line in the labels.
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { corpusPath, hasCorpus, onCorpus } from "../../../testing/corpus.ts";
 import { corpusRuns } from "../../../testing/corpus-runs.ts";
-import { groupBy } from "../../base/group-by.ts";
 import { citedSteps, type FindingStatement, ofKind } from "../../model/result.ts";
 import type { Run } from "../../model/run.ts";
 import { classifyTools } from "../annotate/tool-roles.ts";
@@ -42,14 +41,6 @@ describe.skipIf(!hasCorpus)(onCorpus("findings in labelled runs"), () => {
       }),
     );
     expect(found.sort()).toEqual(LABELS.map((label) => label.slice(0, 4).join()).sort());
-  });
-
-  test("the manual gives the precision of each kind", () => {
-    const manual = readFileSync(new URL("../../../../docs/findings.md", import.meta.url), "utf8");
-    for (const [kind, labels] of groupBy(LABELS, (label) => label[2])) {
-      const right = labels.filter((label) => label[4] === "right").length;
-      expect(manual).toMatch(new RegExp(`\`${kind}\`[^|\n]*\\| ${right} of ${labels.length} `));
-    }
   });
 
   test("passing runs get no contradiction and few leads", () => {

@@ -181,7 +181,7 @@ it("needs fewer tests in the recommended order than in a random one", async () =
       totals.recommended++;
     }
   }
-  // The figures of docs/rivals.md.
+  // The figures of docs/benchmarks.md.
   const means = Object.values(totals).map((total) => (total / CASES.length).toFixed(2));
   expect(means).toEqual(["1.94", "2.76"]);
 }, 60_000);
