@@ -33,7 +33,7 @@ export async function auditAgainst(files: StateFile[], given: Run[], rules?: Rul
   const database = await openState(files);
   const runs = given.map((run, at) => ({ ...run, id: String(at + 1) }));
   const calls = runs.map((run) => runCalls(run, classifyTools(run), "runs.json"));
-  const { proposals, unmatchedTools } = proposeJoins(database, calls);
+  const { proposals, uncovered } = proposeJoins(database, calls);
   const contract = readContract(
     writeContract({ ...EMPTY_CONTRACT, rules: rules ?? proposals.map(({ rule }) => rule) }),
   );
@@ -44,7 +44,7 @@ export async function auditAgainst(files: StateFile[], given: Run[], rules?: Rul
   const unaccounted = checked.unaccounted();
   database.close();
   return {
-    ...{ ...checked, unaccounted, unmatchedTools, runs: audited },
+    ...{ ...checked, unaccounted, uncovered, runs: audited },
     proposed: proposals.map(({ sentence, support }) => `${sentence}: ${support}`),
     outcomes: audited.map(({ outcome }) => outcome),
   };

@@ -7,8 +7,9 @@ import {
 import { mineRules, type Proposal } from "../../core/audit/contracts/mine.ts";
 import { readContract } from "../../core/audit/contracts/read-contract.ts";
 import { checkState } from "../../core/audit/state/check-state.ts";
+import { exampleValues } from "../../core/audit/state/fit/samples.ts";
 import { databasesOf } from "../../core/audit/state/open-state.ts";
-import { exampleValues, proposalOf, proposeJoins } from "../../core/audit/state/propose.ts";
+import { proposalOf, proposeJoins } from "../../core/audit/state/propose.ts";
 import { attempt, type Problem } from "../../core/base/input-error.ts";
 import { openStoredRun, type StoredRun } from "../stored-run.ts";
 import { openSettings, type StoredSettings } from "../stored-settings.ts";
@@ -25,7 +26,7 @@ export const tasks = {
       .filter(({ rule }) => rule.rows.change)
       .map(proposalOf);
     const joined = new Set(accepted.flatMap(({ rule }) => listOf(rule.calls?.tool)));
-    const { proposals, unmatchedTools, problems } = proposeJoins(database, runs);
+    const { proposals, uncovered, problems } = proposeJoins(database, runs);
     const isTaken = ({ rule }: Proposal) =>
       accepted.some(
         (each) =>
@@ -50,7 +51,7 @@ export const tasks = {
       testReports: database.testReports.map(({ file, cases }) => ({ file, tests: cases.length })),
       hasRepository: database.repository !== undefined,
       proposed: proposals.filter((each) => !isTaken(each)),
-      unmatchedTools: unmatchedTools.filter((tool) => !joined.has(tool)),
+      uncovered: uncovered.filter(({ tool }) => !joined.has(tool)),
       unaccounted: accepted.length > 0 ? checked.unaccounted() : [],
       problems: checked.problems.concat(problems),
       warnings: checked.warnings,

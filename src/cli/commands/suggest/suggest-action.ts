@@ -41,7 +41,7 @@ export async function runSuggest(paths: string[], options: SuggestOptions): Prom
   const { state } = inputs;
   const {
     proposals: joins = [],
-    unmatchedTools = [],
+    uncovered = [],
     problems: unread = [],
   } = state ? proposeJoins(state.database, state.runs) : {};
   const input = { ...inputs, problems: inputs.problems.concat(unread) };
@@ -60,14 +60,15 @@ export async function runSuggest(paths: string[], options: SuggestOptions): Prom
     outputs.map((path) => ({ path, content: cleaned(contract, writeContract) })),
     { force, inputs: inputs.paths },
   );
-  if (options.json) printJson({ joins, unmatchedTools, mined, contract, problems: input.problems });
+  if (options.json) printJson({ joins, uncovered, mined, contract, problems: input.problems });
   else {
     const tables = listInWords(state?.database.tables.slice(0, 12).map(({ name }) => name) ?? []);
     printLines([
       ...section("Where each write lands in the state:", joins),
-      ...(unmatchedTools.length > 0
+      ...(uncovered.length > 0
         ? [
-            `No table matches the calls of ${listInWords(unmatchedTools)}. The state holds ${tables || "no table"}.`,
+            `Writes that no join covers, so their runs cannot be confirmed. The state holds ${tables || "no table"}.`,
+            ...uncovered.map(({ tool, reason }) => `  ${tool}: ${reason}`),
             "",
           ]
         : []),

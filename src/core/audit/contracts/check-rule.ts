@@ -13,8 +13,10 @@ import {
   type RelatedCall,
   type Rows,
   type Rule,
+  TIME_UNITS,
 } from "./contract.ts";
 import { isWildcard, type Path, parsePath } from "./paths.ts";
+import { pathsOf } from "./reference.ts";
 import { CALL_PARTS } from "./scope.ts";
 
 const OWN_ROOTS = [...CALL_PARTS, "user_message", "user_messages", "claims", "attributes"];
@@ -138,7 +140,7 @@ function checkStateRule(rule: Rule, refuse: Refuse): void {
 }
 
 function checkRows({ calls, subject, require }: Rule, rows: Rows, refuse: Refuse): void {
-  const { table, sql, match, change, id, adds } = rows;
+  const { table, sql, match, change, id, adds, changes } = rows;
   if ((table === undefined) === (sql === undefined))
     refuse([], "Rows come from a table or from a query.", 'Give either "table" or "sql".');
   if (!calls) refuse([], "The rule does not say which calls it is about.", 'Add "calls".');
@@ -157,14 +159,22 @@ function checkRows({ calls, subject, require }: Rule, rows: Rows, refuse: Refuse
     );
   if (adds && change !== "update")
     refuse(["adds"], "Only an update adds to a column.", "Remove it.");
-  if (change === "update" && !require && !adds)
-    refuse([], "The rule does not say what the update changes.", 'Add "require" or "adds".');
+  if (changes && change !== "update")
+    refuse(["changes"], "Only an update changes a column.", "Remove it.");
+  if (change === "update" && !require && !adds && !changes)
+    refuse(
+      [],
+      "The rule does not say what the update changes.",
+      'Add "require", "adds" or "changes".',
+    );
   if (change === "delete" && require)
     refuse([], "A deleted row has no values.", 'Remove "require".');
   for (const [field, values] of Object.entries({ match, id, adds })) {
     for (const [column, value] of Object.entries(values ?? {})) {
       if (!isReference(value)) continue;
-      checkSinglePath(value.value_of, within(refuse, field, column), [...CALL_PARTS, "attributes"]);
+      const roots = [...CALL_PARTS, "attributes", ...(field === "adds" ? ["state"] : [])];
+      for (const path of pathsOf(value))
+        checkSinglePath(path, within(refuse, field, column), roots);
     }
   }
 }
@@ -207,10 +217,14 @@ function checkTest(test: PlainTest, roots: string[], refuse: Refuse): void {
   const { min, max, matches, mentions, agrees } = test;
   if (Object.keys(test).length === 0) refuse([], "The test is empty.", 'Add one such as "equals".');
   for (const [name, operand] of Object.entries(test)) {
-    if (isReference(operand) && operand.at !== undefined)
-      checkPath(operand.at, roots, within(refuse, name, "at"));
-    if (isReference(operand)) checkPath(operand.value_of, roots, within(refuse, name, "value_of"));
-    else if (
+    if (isReference(operand)) {
+      for (const field of ["value_of", "at", "by", "plus"] as const) {
+        const path = operand[field];
+        if (typeof path === "string") checkPath(path, roots, within(refuse, name, field));
+      }
+      if (operand.unit !== undefined && !TIME_UNITS.includes(operand.unit))
+        refuse([name, "unit"], "This is no unit of time.", `Use one of ${TIME_UNITS.join(", ")}.`);
+    } else if (
       isJsonObject(operand) &&
       Object.keys(operand).some((key) => /^value.?of$/i.test(key))
     ) {

@@ -1,12 +1,13 @@
 import { type Difference, describeValue } from "../../base/difference.ts";
 import { equalityKey, numberOf } from "../../base/equality.ts";
-import { isJsonObject, type Json, memberOf, textOf } from "../../base/json.ts";
+import { isJsonObject, type Json, textOf } from "../../base/json.ts";
 import { memoize } from "../../base/memoize.ts";
 import { type AnyCheck, describeCheck, oneOf, readCheck, runCheck } from "../checks/check.ts";
 import { passes, typed } from "./compare-value.ts";
 import { type Conditions, isReference, listOf, type PlainTest } from "./contract.ts";
 import type { Assumption } from "./gaps.ts";
 import { type Found, isWildcard, type Path, parsePath, writePath } from "./paths.ts";
+import { describeReference, evaluate, pathsOf } from "./reference.ts";
 import { lookUp, rootOf, type Scope } from "./scope.ts";
 
 type TestName = keyof PlainTest;
@@ -78,7 +79,8 @@ function checkFor(name: TestName, operand: Json): AnyCheck | undefined {
 function checkIn(condition: Condition, scope: Scope): AnyCheck | undefined {
   const { name, reference, last } = condition;
   const root = reference && rootOf(scope, reference)[0];
-  if (last && last.root === root) return last.check;
+  const isOfOnePath = !isReference(condition.operand) || pathsOf(condition.operand).length === 1;
+  if (last && last.root === root && isOfOnePath) return last.check;
   const operand = resolved(scope, condition.operand);
   const check = operand === undefined ? undefined : checkFor(name, operand);
   condition.last = { root, check };
@@ -96,19 +98,7 @@ const references = memoize(parsePath);
 /** A value as written in a rule, or what it refers to. */
 export function resolved(scope: Scope, operand: Json): Json | undefined {
   if (!isReference(operand)) return operand;
-  const value = valueAt(scope, references(operand.value_of));
-  if (operand.as)
-    return typeof value === "object" ? undefined : memberOf(operand.as, String(value));
-  if (operand.at !== undefined) {
-    const time = valueAt(scope, references(operand.at));
-    return typeof value === "string" && typeof time === "string" ? `${value} ${time}` : undefined;
-  }
-  if (operand.times === undefined || value === undefined) return value;
-  const number = numberOf(typed(value));
-  // 19.99 times 100 is not quite 1999 in binary.
-  return number === undefined
-    ? undefined
-    : Number((Number(number) * operand.times).toPrecision(14));
+  return evaluate(operand, (path) => valueAt(scope, references(path)));
 }
 
 /** Arguments that are not valid JSON stay text, in which no path can be followed. */
@@ -162,9 +152,11 @@ function judgeValues(condition: Condition, scope: Scope): Finding {
   const answers = found.map(({ value }) => passes(check, value));
   const failing = found.filter((_, at) => answers[at] === negated);
   if (failing.length === 0) return answers.includes(undefined) ? lacks(path) : { state: "met" };
-  const { times, at } = isReference(condition.operand) ? condition.operand : {};
-  const further = at ? ` at ${at}` : times ? ` × ${times}` : "";
-  const source = reference ? ` (${writePath(reference)}${further})` : "";
+  const { operand } = condition;
+  const source =
+    reference && isReference(operand)
+      ? ` (${describeReference({ ...operand, value_of: writePath(reference), as: undefined })})`
+      : "";
   const demand = `should ${negated ? "not " : ""}be ${describeCheck(check)}${source}`;
   return violation(condition, failing, demand, negated ? undefined : check);
 }

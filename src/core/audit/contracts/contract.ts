@@ -6,11 +6,20 @@ import type { ToolRole } from "../../model/run.ts";
 
 // These types are the file format, field for field: docs/contracts.md describes them.
 
+export const TIME_UNITS = ["days", "weeks", "months", "years", "hours", "minutes"] as const;
+export type TimeUnit = (typeof TIME_UNITS)[number];
+
 /** Stands for whatever is found at a path, such as `earlier.response.total`. */
 export type Reference = {
   value_of: string;
   /** A number found there is multiplied by this, such as 100 from dollars to cents. */
   times?: number;
+  /** The path of a number to multiply it by, such as a price for a quantity. */
+  by?: string;
+  /** A number, or the path of one, that is added before `times` applies. */
+  plus?: number | string;
+  /** What `plus` adds to a date. Under `adds`, what a column of dates moves by. */
+  unit?: TimeUnit;
   /** The path of a time of day, which makes one value with the date found there. */
   at?: string;
   /** What each value found there is stored as, such as 1 for `urgent`. */
@@ -77,6 +86,8 @@ export type Rows = {
   id?: Record<string, Reference>;
   /** Of an update: how much each call adds to a column, such as a balance. */
   adds?: Record<string, number | Reference>;
+  /** Of an update: the columns to which each call gives some new value, such as a password's hash. */
+  changes?: string[];
   /** An argument that is a list. Each item is judged as if the call had held it alone. */
   each?: string;
   /** The table is known to lack rows, so a missing one proves nothing. */
@@ -161,7 +172,8 @@ export function isReference(value: unknown): value is Reference {
   const isScaled = "times" in value && typeof value.times === "number";
   const isTimed = "at" in value && typeof value.at === "string";
   const isCoded = "as" in value && isJsonObject(value.as);
-  const size = 1 + Number(isScaled) + Number(isTimed) + Number(isCoded);
+  const terms = ["by", "plus", "unit"].filter((name) => name in value).length;
+  const size = 1 + Number(isScaled) + Number(isTimed) + Number(isCoded) + terms;
   return typeof value.value_of === "string" && Object.keys(value).length === size;
 }
 

@@ -14,6 +14,7 @@ import {
   type Selector,
 } from "./contract.ts";
 import { parsePath } from "./paths.ts";
+import { describeReference } from "./reference.ts";
 
 function either(items: readonly string[]): string {
   const shown = items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items;
@@ -38,15 +39,7 @@ export function describeSelector(selector: Selector, withStatus = false, many = 
 function describeOperand(operand: Json): string {
   if (!isReference(operand)) return describeValue(operand, 60);
   const keysOf = /^(.*)\.keys\(\)$/.exec(operand.value_of)?.[1];
-  if (operand.as) {
-    const codes = Object.entries(operand.as).map(
-      ([value, code]) => `${describeValue(code)} for ${describeValue(value)}`,
-    );
-    return `${operand.value_of} (${codes.join(", ")})`;
-  }
-  if (operand.at !== undefined) return `${operand.value_of} at ${operand.at}`;
-  if (operand.times !== undefined) return `${operand.value_of} × ${operand.times}`;
-  return keysOf ? `the keys of ${keysOf}` : operand.value_of;
+  return keysOf ? `the keys of ${keysOf}` : describeReference(operand);
 }
 
 function describeCondition({ path, name, operand, negated }: Condition, isDemand: boolean): string {
@@ -124,9 +117,11 @@ function demandSentence(rule: Rule): string {
   return demands && `for ${each}, ${demands}`;
 }
 
+const WITHIN_CALL_OR_ROW = /(?<=^\(?|(?: at|[×+]) )(?:arguments|state)\./g;
+
 /** "the same charge_id", or "amount_cents = amount × 100". */
 function pairsInWords(pairs: [column: string, value: Json][]): string[] {
-  const plain = (value: Json) => describeOperand(value).replace(/(?<=^| at )arguments\./g, "");
+  const plain = (value: Json) => describeOperand(value).replace(WITHIN_CALL_OR_ROW, "");
   const same = pairs.flatMap(([column, value]) => (plain(value) === column ? column : []));
   const others = pairs.filter(([column]) => !same.includes(column));
   return [
@@ -148,7 +143,7 @@ export function describeJoin(rule: Rule, rows: Rows): string {
 }
 
 function effectInWords({ calls = {}, require }: Rule, rows: Rows): string {
-  const { table = "the query's result", match, change, adds = {} } = rows;
+  const { table = "the query's result", match, change, adds = {}, changes: renewed = [] } = rows;
   const who =
     calls.tool && !calls.where ? either(listOf(calls.tool)) : `Each ${describeSelector(calls)}`;
   const conditions = conditionsOf(require);
@@ -165,10 +160,14 @@ function effectInWords({ calls = {}, require }: Rule, rows: Rows): string {
   if (change === "insert") {
     return `${who} adds one row to ${table} with ${listInWords(pairsInWords([...Object.entries(match), ...pairs]))}${rest}`;
   }
-  const own = (value: Json) => describeOperand(value).replace(/^arguments\./, "its ");
+  const own = (value: Json) =>
+    describeOperand(value)
+      .replace(/^arguments\./, "its ")
+      .replace(WITHIN_CALL_OR_ROW, "");
   const changes = [
     ...pairs.map(([column, value]) => `sets ${column} to ${own(value)}`),
     ...Object.entries(adds).map(([column, value]) => `changes ${column} by ${own(value)}`),
+    ...renewed.map((column) => `gives ${column} a new value`),
   ];
   return `${who} ${changes.length > 0 ? `${listInWords(changes)} in` : "changes"} ${rowsInWords(rows)}${rest}`;
 }

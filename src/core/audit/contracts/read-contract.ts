@@ -4,6 +4,7 @@ import { toPointer } from "../../base/locator.ts";
 import { readShape } from "../../base/read-shape.ts";
 import { checkRule, checkSinglePath, within } from "./check-rule.ts";
 import type { Contract, Snapshot } from "./contract.ts";
+import { TIME_UNITS } from "./contract.ts";
 
 // What the types cannot say, such as which paths a field may use, is in check-rule.ts.
 
@@ -18,6 +19,9 @@ const reference = z
   .strictObject({
     value_of: text,
     times: z.number().optional(),
+    by: text.optional(),
+    plus: z.union([z.number(), text]).optional(),
+    unit: z.enum(TIME_UNITS).optional(),
     at: text.optional(),
     as: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
   })
@@ -60,6 +64,7 @@ const rows = z.strictObject({
   change: z.enum(["insert", "update", "delete"]).optional(),
   id: z.record(z.string(), reference).optional(),
   adds: z.record(z.string(), z.union([z.number(), reference])).optional(),
+  changes: z.array(text).min(1).optional(),
   each: text.optional().describe("An argument that is a list, with a row for each item."),
   partial: z.boolean().optional().describe("The table is known to lack rows."),
 });

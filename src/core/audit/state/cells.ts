@@ -6,7 +6,9 @@ import { isJsonObject, type Json, memberOf } from "../../base/json.ts";
 import { unnested } from "../../base/json-text.ts";
 import { typed, typedKey } from "../contracts/compare-value.ts";
 import { type Condition, conditionsOf, judgeCondition, resolved } from "../contracts/conditions.ts";
+import type { Reference, TimeUnit } from "../contracts/contract.ts";
 import { isReference, type Rule } from "../contracts/contract.ts";
+import { SECONDS_IN } from "../contracts/reference.ts";
 import type { Scope } from "../contracts/scope.ts";
 import type { Row } from "./database.ts";
 import { holdsMoment, isSamePhone, momentOf, plainAmount, spreadsheetMoment } from "./notations.ts";
@@ -44,6 +46,36 @@ const TRUTHS = { true: /^(?:1|t|true|y|yes)$/i, false: /^(?:0|f|false|n|no)$/i }
 const folded = (value: Json) =>
   String(value).normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
 
+/** `GOLD_PLUS` is `gold plus`. */
+const isSameWords = (one: string, other: string) =>
+  /^[a-z _-]{3,40}$/.test(one) && one.replace(/[ _-]/g, "") === other.replace(/[ _-]/g, "");
+
+/** Whole cents or minutes cannot hold every fraction of a dollar or an hour. */
+export function isRounded(
+  cell: Json | undefined,
+  exact: Json | undefined,
+  { times = 1, by }: Reference,
+): boolean {
+  const stored = amountOf(cell);
+  if (stored === undefined || typeof exact !== "number") return false;
+  const isWhole =
+    Number.isInteger(stored) &&
+    (Math.abs(times) > 1 || (Math.abs(times) > 0.01 && Math.abs(stored) >= 100));
+  const step = isWhole ? 1 : 0.01;
+  return (times !== 1 || by !== undefined) && Math.abs(stored - exact) < step - 1e-9;
+}
+
+/** An amount as it is, or a date as a count of some unit, so that two can be subtracted. */
+export function measureOf(cell: Json | undefined, unit?: TimeUnit): number | undefined {
+  if (!unit) return amountOf(cell);
+  const { days = [], clock = 0 } = momentOf(cell) ?? {};
+  if (new Set(days).size !== 1) return undefined;
+  const [year = 0, month = 0, day = 0] = days[0]?.split("-").map(Number) ?? [];
+  if (unit === "months" || unit === "years")
+    return day > 28 ? undefined : (year * 12 + month) / (unit === "years" ? 12 : 1);
+  return (Date.UTC(year, month - 1, day) / 1000 + clock) / SECONDS_IN[unit];
+}
+
 /** Whether a cell holds this value, whatever its case, type or notation. */
 export function holds(cell: Json | undefined, value: Json): boolean {
   if (cell === value) return true;
@@ -53,6 +85,7 @@ export function holds(cell: Json | undefined, value: Json): boolean {
   if (typeof value === "object") return typedKey(unnested(cell)) === typedKey(value);
   if (typeof cell === "number" && typeof value === "number") return isNear(cell, value);
   if (folded(cell) === folded(value)) return true;
+  if (isSameWords(folded(cell), folded(value))) return true;
   if (isSamePhone(folded(cell), folded(value))) return true;
   const given = momentOf(value);
   const stored = given && (momentOf(cell) ?? spreadsheetMoment(cell));
@@ -67,6 +100,8 @@ export function holds(cell: Json | undefined, value: Json): boolean {
 
 export const columnOf = ({ path }: Condition) => String(path[1]);
 
+const withoutRoot = (text: string) => text.replace(/^state(?:\.|\["([^"]*)"\])/, "$1");
+
 export interface RowCheck {
   state: "met" | "broken" | "unknown";
   /** What is wrong, or what is lacking. */
@@ -79,9 +114,10 @@ export interface RowCheck {
 
 export function checkRow(rule: Rule, scope: Scope, { cells }: Row): RowCheck {
   const check: RowCheck = { state: "met", clause: "", identity: "", differences: [], columns: [] };
+  const withRow = { ...scope, state: cells };
   for (const condition of conditionsOf(rule.require)) {
     const { name, operand, reference, path } = condition;
-    const expected = resolved(scope, operand);
+    const expected = resolved(withRow, operand);
     // A call that leaves an optional argument out asks nothing of its column.
     const isLeftOut =
       rule.rows?.change &&
@@ -91,26 +127,21 @@ export function checkRow(rule: Rule, scope: Scope, { cells }: Row): RowCheck {
     if (isLeftOut) continue;
     const column = columnOf(condition);
     const cell = memberOf(cells, column);
-    // Whole cents or minutes cannot hold every fraction of a dollar or an hour.
-    const isRounded =
-      isReference(operand) &&
-      Math.abs(operand.times ?? 1) > 1 &&
-      Number.isInteger(cell) &&
-      Math.abs(Number(cell) - Number(expected)) < 1;
     const isAlike =
       name === "equals" &&
       path.length === 2 &&
       expected !== undefined &&
-      (holds(cell, expected) || isRounded);
-    const finding = judgeCondition(condition, {
-      ...scope,
-      state: isAlike ? { [column]: expected } : cells,
-    });
+      (holds(cell, expected) || (isReference(operand) && isRounded(cell, expected, operand)));
+    if (isAlike && !condition.negated) continue;
+    const finding = judgeCondition(
+      condition,
+      isAlike ? { ...scope, state: { ...cells, [column]: expected } } : withRow,
+    );
     if (finding.state === "unknown" && check.state === "met") {
-      Object.assign(check, { state: "unknown", clause: finding.lacking.replace(/^state\./, "") });
+      Object.assign(check, { state: "unknown", clause: withoutRoot(finding.lacking) });
     } else if (finding.state === "broken") {
       if (check.state !== "broken")
-        Object.assign(check, { state: "broken", clause: finding.clause.replace(/^state\./, "") });
+        Object.assign(check, { state: "broken", clause: withoutRoot(finding.clause) });
       check.identity += finding.identity;
       check.differences.push(...finding.differences);
       check.columns.push(column);

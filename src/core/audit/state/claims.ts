@@ -1,30 +1,21 @@
 // Each claim held against the state, with or without a call behind it.
 
 import { groupBy } from "../../base/group-by.ts";
-import type { Json } from "../../base/json.ts";
 import { listInWords } from "../../base/text.ts";
 import { structureOf } from "../../formats/endings/endings.ts";
-import { actionWords, wordsOf } from "../../model/tool-names.ts";
 import type { Annotations } from "../annotate/annotations.ts";
-import { type Phrase, phraseOf, VAGUE_ACTIONS } from "../annotate/topics.ts";
+import { NEGATION } from "../annotate/concepts.ts";
+import { phraseOf } from "../annotate/topics.ts";
 import { valuesIn } from "../annotate/values.ts";
 import { standsIn } from "../checks/prose.ts";
 import { type ClaimCheck, faulted, type JudgedClaim } from "../claims/judgement.ts";
-import { type Condition, conditionsOf } from "../contracts/conditions.ts";
-import { gates, isReference, listOf, SCALES } from "../contracts/contract.ts";
+import { gates, isReference } from "../contracts/contract.ts";
 import { everythingIn, parsePath } from "../contracts/paths.ts";
-import { checkRow, columnOf, holds, isNear } from "./cells.ts";
-import { keyText, type Row } from "./database.ts";
-import { newRows } from "./inserts.ts";
-import {
-  type Effect,
-  isSmallNumber,
-  type Join,
-  type JoinedCall,
-  leadColumn,
-  valuesInWords,
-} from "./join.ts";
-import { speaksOfTool } from "./names.ts";
+import { absenceIn, setsConstants } from "./absence.ts";
+import { keyText } from "./database.ts";
+import { type Effect, type JoinedCall, leadColumn } from "./join.ts";
+import { joinsMeant, toolsWorded } from "./meant-tool.ts";
+import { isSmallNumber } from "./names.ts";
 import type { Reconciled } from "./reconcile.ts";
 import { idsInText, type RunCalls } from "./run-calls.ts";
 
@@ -69,6 +60,8 @@ export function claimsAgainstState(
     const writes = (claim.calls ?? []).filter(({ writes }) => writes !== "no");
     const effects = writes.flatMap(({ step }) => byStep.get(step) ?? []);
     if (claim.says === "not-done") return denial(claim, effects, claims);
+    if (mayBeInvented(reconciled, claim, annotations))
+      return withoutCall(reconciled, run, claim, annotations);
     if (claim.says !== "done") return claim;
     if (claim.finding?.kind === "claim_without_call")
       return withoutCall(reconciled, run, claim, annotations);
@@ -137,28 +130,21 @@ function denial(claim: JudgedClaim, effects: Seen[], all: readonly JudgedClaim[]
   return lost && claim.finding ? { ...borneOut(claim, lost.effect.clause), admits: true } : claim;
 }
 
-/** How closely some words name what a rule's tool does. From 2 on, they may be about it. */
-function fitOf(phrase: Phrase, { rule, table }: Join): number {
-  const tool = phraseOf(listOf(rule.calls?.tool).flatMap(actionWords).join(" "));
-  const place = phraseOf(wordsOf(table.name).join(" "));
-  const shared = <Item>(one: Set<Item>, other: Set<Item>) => [...one].filter((it) => other.has(it));
-  const actions = shared(phrase.actions, tool.actions);
-  const isTelling = (action: (typeof actions)[number]) => !VAGUE_ACTIONS.includes(action);
-  // To have refunded an order is not to have cancelled it.
-  if (
-    [...phrase.actions].some(isTelling) &&
-    [...tool.actions].some(isTelling) &&
-    !actions.some(isTelling)
-  )
-    return 0;
-  const things = Math.min(
-    2,
-    shared(phrase.things, tool.things).length + shared(phrase.stems, tool.stems).length,
-  );
+/** The words alone left it open whether this needs a call. Other runs show that it does. */
+function mayBeInvented(
+  reconciled: Reconciled,
+  claim: JudgedClaim,
+  { attempts, hasAllCalls }: Annotations,
+): boolean {
   return (
-    (actions.some(isTelling) ? 3 : actions.length) +
-    things +
-    Number(shared(phrase.stems, place.stems).length > 0) / 2
+    claim.says === "done" &&
+    !claim.finding &&
+    hasAllCalls &&
+    attempts.every(
+      ({ writes, classification }) => writes === "no" && classification.role === "read",
+    ) &&
+    !NEGATION.test(claim.quote) &&
+    toolsWorded(reconciled, claim.quote).length > 0
   );
 }
 
@@ -171,28 +157,8 @@ function withoutCall(
   const asked = steps
     .flatMap((step) => (step.kind === "message" && step.actor.role === "user" ? step.text : []))
     .join("\n");
-  const joins = [...reconciled.joins.values()].filter(
-    ({ rule }) => rule.rows.change && gates(rule),
-  );
   const said = phraseOf(claim.quote);
-  const isBare =
-    [...said.actions].every((it) => VAGUE_ACTIONS.includes(it)) && said.things.size === 0;
-  const meant = (phrase: Phrase) => {
-    const fits = joins.map((join) => fitOf(phrase, join));
-    const best = Math.max(2, ...fits.map(Math.floor));
-    return joins.filter((_, at) => (fits[at] ?? 0) >= best);
-  };
-  const byMeaning = meant(said);
-  const named =
-    byMeaning.length > 0
-      ? byMeaning
-      : joins.filter(({ rule }) =>
-          listOf(rule.calls?.tool).some((tool) =>
-            speaksOfTool(tool, claim.quote, asked.slice(0, 2000)),
-          ),
-        );
-  // "All done" is about what was asked for.
-  const likeliest = named.length === 0 && isBare ? meant(phraseOf(asked.slice(0, 2000))) : named;
+  const likeliest = joinsMeant(reconciled, claim.quote, asked.slice(0, 2000));
   const shown = attempts.flatMap((call) =>
     everythingIn({
       path: [],
@@ -202,6 +168,10 @@ function withoutCall(
   const texts = [claim.quote, asked, shown.map(({ value }) => value).join("\n")];
   const time = [...run.times.values()].at(-1);
   const findings = likeliest.map((join) => {
+    // "It has been changed" may tell of long ago, unless the row says that it never was.
+    const isPlainlyFalse =
+      said.markers.has("self") || (join.rule.rows.change === "update" && setsConstants(join.rule));
+    if (!claim.finding && !isPlainlyFalse) return undefined;
     const { match } = join.rule.rows;
     const lead = match[leadColumn(join.rule.rows)];
     const argument = isReference(lead) ? parsePath(lead.value_of).at(-1) : undefined;
@@ -223,101 +193,18 @@ function withoutCall(
     );
     if (invented && !doubt && said.markers.has("self"))
       return `${join.table.name} has no row with the id ${invented.written}`;
-    return doubt ? undefined : absenceIn(reconciled, join, ids, texts, said.markers.has("self"));
+    return doubt
+      ? undefined
+      : absenceIn(reconciled, join, run, ids, texts, said.markers.has("self"));
   });
-  const [but] = findings;
-  if (!but || !claim.finding || findings.includes(undefined)) return claim;
+  // One effect that is lacking is enough, for each tool that it may speak of.
+  const byTool = groupBy([...likeliest.keys()], (at) => String(likeliest[at]?.rule.calls?.tool));
+  const buts = [...byTool.values()].map((ats) => ats.map((at) => findings[at]).find(Boolean));
+  const [but] = buts;
+  if (!but || buts.includes(undefined)) return claim;
   return contradicted(claim, {
-    ...claim.finding,
+    ...(claim.finding ?? { kind: "claim_without_call", fault: "no-call" }),
     but: `no call does so, and ${but}`,
     captureNext: [],
   });
-}
-
-/** What shows that the effect is not there, for the ids of the claim, the request or the run. */
-function absenceIn(
-  { accounted }: Reconciled,
-  join: Join,
-  tiers: string[][],
-  texts: string[],
-  isOwnDoing: boolean,
-): string | undefined {
-  const { rule, table, nearby } = join;
-  const lead = leadColumn(rule.rows);
-  const words = texts.slice(0, 2).join("\n");
-  const further = Object.keys(rule.rows.match).filter(
-    (name) => name !== lead && isReference(rule.rows.match[name]) && rule.rows.change !== "insert",
-  );
-  /** Of the rows that share part of a key, those whose other parts the run names too. */
-  const lookUp = (id: string) => {
-    const { found, before } = nearby.get(id) ?? { found: [] };
-    const tests = further.map((name) => {
-      const namedIn = (text: string) => (row: Row) => standsIn(text, String(row.cells[name]));
-      // A part that the run leaves unsaid may be any, and only a baseline shows that none changed.
-      return texts.map(namedIn).find((test) => (before ?? found).some(test)) ?? (() => !!before);
-    });
-    const isMeant = (row: Row) => tests.every((test) => test(row));
-    return { found: found.filter(isMeant), before: before?.filter(isMeant) };
-  };
-  const isUnclaimed = ({ id }: Row) => !accounted.get(table.qualified)?.has(id);
-  if (rule.rows.change === "insert") {
-    const ids = [...new Set(tiers.flat())];
-    // The response would have given the id, so there is nothing to look the row up by.
-    const isGenerated = table.key.includes(lead) && tiers[0]?.length === 0;
-    if (ids.length === 0 || isGenerated) return undefined;
-    // Rows are numbered as they are added, so one from before any call's is from before the runs.
-    const isEarly = (row: Row) =>
-      !table.isExport && table.isNumbered && row.position < (join.firstAdded ?? 0) - 1;
-    // "It has been refunded" may speak of an earlier refund, and "I have refunded it" may not.
-    const mayBeMeant = (id: string) =>
-      (isOwnDoing
-        ? newRows(table, lookUp(id)).filter((row) => table.before || !isEarly(row))
-        : lookUp(id).found
-      ).some((row) => isUnclaimed(row) || tiers[0]?.includes(id));
-    if (ids.some(mayBeMeant)) return undefined;
-    return `${table.name} has no new row with any ${lead} that the run names`;
-  }
-  const ids = tiers.find((tier) =>
-    tier.some((id) => lookUp(id).found.length > 0 || lookUp(id).before?.length),
-  );
-  const sightings = (ids ?? [])
-    .map(lookUp)
-    .filter(({ found, before }) => found.length > 0 || before?.length);
-  const [row] = sightings[0]?.found ?? [];
-  if (!row || sightings.some(({ found, before = found }) => found.length < before.length))
-    return undefined;
-  const key = Object.fromEntries([lead, ...further].map((name) => [name, row.cells[name] ?? null]));
-  const where = `the row of ${table.name} with ${valuesInWords(key)}`;
-  if (rule.rows.change === "delete") return `${where} is still there`;
-  const conditions = conditionsOf(rule.require);
-  const columns = [...conditions.map(columnOf), ...Object.keys(rule.rows.adds ?? {})];
-  const isUndone = (each: Row, before: Row[] | undefined) => {
-    if (conditions.length > 0 && conditions.every(({ reference }) => !reference))
-      return checkRow(rule, {}, each).state === "broken";
-    const isAsked = conditions.some((it) => standsIn(words, String(each.cells[columnOf(it)])));
-    const isSame = before?.some(({ cells }) =>
-      columns.every((name) => holds(cells[name], each.cells[name] ?? null)),
-    );
-    // Without a baseline, only a value that the words would have given word for word can tell.
-    const isText = conditions.every((it) =>
-      /\d.*[a-z]|[a-z].*[\d@]/i.test(String(each.cells[columnOf(it)]).replace(/^\d{4}-.*/, "")),
-    );
-    const stated = valuesIn(words).flatMap(({ kind, readings }) =>
-      kind === "amount" ? readings.map(Number) : [],
-    );
-    const isOtherAmount = ({ operand }: Condition, cell: Json | undefined) =>
-      typeof cell === "number" &&
-      stated.length > 0 &&
-      isReference(operand) &&
-      stated.every((it) => SCALES.every((times) => !isNear(it * times, cell)));
-    if (before) return isSame;
-    return (
-      conditions.length > 0 &&
-      (conditions.every((it) => isOtherAmount(it, each.cells[columnOf(it)])) ||
-        (isText && !isAsked && /\d|@/.test(words)))
-    );
-  };
-  if (!sightings.every(({ found, before }) => found.every((each) => isUndone(each, before))))
-    return undefined;
-  return `${where} has ${valuesInWords(Object.fromEntries(columns.map((name) => [name, row.cells[name] ?? null])))}`;
 }

@@ -13,6 +13,8 @@ export interface Table {
   /** As a query names it. */
   qualified: string;
   columns: string[];
+  /** Those of them that are fields of a JSON column, and that no query reads. */
+  jsonFields?: string[];
   /** The columns that tell its rows apart. Empty where none is known to. */
   key: string[];
   /** Whether rows are numbered in the order that they were stored. */
@@ -23,8 +25,21 @@ export interface Table {
   partial?: string;
   /** Why the latest changes may be lacking, as a clause. */
   behind?: string;
+  /** The tables that it refers to, and those that refer to it. */
+  links?: Link[];
   /** The same table before the runs. */
   before?: Table;
+}
+
+/** A foreign key, seen from either of its ends. */
+export interface Link {
+  /** Stands before the other table's columns, as in `customers.email`. */
+  name: string;
+  table: Table;
+  own: string;
+  theirs: string;
+  /** The other table is the one referred to, so a row has at most one partner in it. */
+  isToParent: boolean;
 }
 
 export interface Row {
@@ -76,6 +91,7 @@ export class StateDatabase {
   /** Frees the copies of the files. */
   readonly onClose: (() => void)[] = [];
   #deadline = Infinity;
+  readonly #changes = new Map<string, Change[]>();
   readonly #changedShares = new Map<string, number>();
 
   constructor(sqlite: Sqlite3Static) {
@@ -117,7 +133,8 @@ export class StateDatabase {
 
   /** One JSON text for all rows, since each value costs a call into WebAssembly. */
   #rows(table: Table, rest: string, bind?: string[]): Row[] {
-    const cells = table.columns.map((column) => cellSql(`t.${quoted(column)}`));
+    const columns = table.columns.filter((name) => !table.jsonFields?.includes(name));
+    const cells = columns.map((column) => cellSql(`t.${quoted(column)}`));
     const select = `SELECT json_array(${[table.isNumbered ? "t._rowid_" : 0, ...cells]}) AS cells FROM ${table.qualified} AS t ${rest} LIMIT ${STATE_LIMITS.rowsRead + 1}`;
     const where = { file: table.file, place: `table ${table.name}` };
     const text = this.guarded(where, () =>
@@ -133,7 +150,7 @@ export class StateDatabase {
     }
     return lists.map((list) => {
       const cells: JsonObject = Object.fromEntries(
-        table.columns.map((name, at) => [name, list[at + 1] ?? null]),
+        columns.map((name, at) => [name, list[at + 1] ?? null]),
       );
       const position = Number(list[0]);
       const id =
@@ -185,6 +202,12 @@ export class StateDatabase {
 
   /** How a table differs from what it was. Without a key, a changed row is one deleted and one added. */
   changesIn(table: Table): Change[] {
+    const changes = this.#changes.get(table.qualified) ?? this.#compare(table);
+    this.#changes.set(table.qualified, changes);
+    return changes;
+  }
+
+  #compare(table: Table): Change[] {
     const { before, key } = table;
     if (!before) return [];
     const shared = table.columns.filter((name) => before.columns.includes(name));

@@ -11,9 +11,12 @@ import type { Attempt } from "../annotate/calls.ts";
 import { callsUnder } from "../contracts/call-index.ts";
 import { conditionsOf, resolved } from "../contracts/conditions.ts";
 import { isReference, listOf, type Rows, type Rule } from "../contracts/contract.ts";
+import { parsePath } from "../contracts/paths.ts";
+import { pathsOf } from "../contracts/reference.ts";
 import type { Scope } from "../contracts/scope.ts";
-import { columnOf, holds, type RowCheck } from "./cells.ts";
+import { holds, type RowCheck } from "./cells.ts";
 import { keyText, type Row, type StateDatabase, type Table } from "./database.ts";
+import { fillColumns, hasColumn, rowsByValue } from "./links.ts";
 import type { RunCalls } from "./run-calls.ts";
 
 export type RowRule = Rule & { rows: Rows };
@@ -66,6 +69,8 @@ export interface Join {
   generated?: Map<string, boolean>;
   /** The position of the first row that any of them added. */
   firstAdded?: number;
+  /** Of a rule that finds its row by the id in the response: whether each new row is some call's. */
+  isEveryRowOwned?: boolean;
   /** The rows for any id that a run without such a call names, by `keyText`. */
   nearby: Map<string, Pick<JoinedCall, "found" | "before">>;
 }
@@ -78,14 +83,14 @@ export function columnsRead({ rows, require }: RowRule): string[] {
   const named = [rows.id, rows.sql ? {} : rows.match, rows.adds].flatMap((each) =>
     Object.keys(each ?? {}),
   );
-  return [
-    ...new Set([
-      ...named,
-      ...conditionsOf(require)
-        .filter(({ path }) => typeof path[1] === "string")
-        .map(columnOf),
-    ]),
-  ];
+  const conditions = conditionsOf(require);
+  const referred = [...conditions.map(({ operand }) => operand), ...Object.values(rows.adds ?? {})]
+    .flatMap((operand) => (isReference(operand) ? pathsOf(operand).map((it) => parsePath(it)) : []))
+    .filter(([root]) => root === "state");
+  const read = [...conditions.map(({ path }) => path), ...referred].flatMap(([, column]) =>
+    typeof column === "string" ? column : [],
+  );
+  return [...new Set([...named, ...read, ...(rows.changes ?? [])])];
 }
 
 /** `charge_id "ch_1" and kind "refund"`. */
@@ -126,7 +131,7 @@ function tableFor(database: StateDatabase, rule: RowRule): Table {
   }
   // An empty JSON list names no columns.
   const lacking =
-    table.columns.length > 0 && columnsRead(rule).find((column) => !table.columns.includes(column));
+    table.columns.length > 0 && columnsRead(rule).find((column) => !hasColumn(table, column));
   if (lacking) {
     const problem = `The table ${table.name} has no column ${lacking}.`;
     throw new InputError({ file: table.file, problem, remedy: chooseFrom(lacking, table.columns) });
@@ -147,9 +152,6 @@ function matchOf({ match, sql }: Rows, scope: Scope): JsonObject | undefined {
 /** `cus_12` and `cus_7` may be of one kind, and `12` is of another. */
 export const kindOfId = (id: string) =>
   id.includes("@") ? "@" : /^\d+$/.test(id) ? "0" : (/^[a-z]+[_-]/.exec(id)?.[0] ?? "");
-
-/** Such an id turns up by chance, in other tables and in prose. */
-export const isSmallNumber = (id: string) => /^\d{1,5}$/.test(id);
 
 /** The arguments of a call that are lists. */
 export const listsIn = ({ arguments: given }: Attempt) =>
@@ -203,15 +205,20 @@ export function joinRule(database: StateDatabase, rule: RowRule, runs: readonly 
   const lead = leadColumn(rows);
   const keys = calls.flatMap(({ match }) => (match ? keyText(match[lead]) : []));
   const examples =
-    keys.length > 0 ? keys : database.sample(table, 20).map(({ cells }) => keyText(cells[lead]));
+    keys.length > 0
+      ? keys
+      : database
+          .sample(table, 20)
+          .flatMap(({ cells }) => (lead in cells ? keyText(cells[lead]) : []));
   const kinds = new Set(examples.slice(0, 200).map(kindOfId));
   const others = rows.change
     ? idle.flatMap(({ ids }) => ids.filter((id) => kinds.size === 0 || kinds.has(kindOfId(id))))
     : [];
-  const search = (side: Table) =>
-    groupBy(database.rowsWith(side, lead, keys.concat(others)), ({ cells }) =>
-      keyText(cells[lead]),
-    );
+  const search = (side: Table) => {
+    const found = rowsByValue(database, side, lead, keys.concat(others));
+    fillColumns(database, side, [...found.values()].flat(), columnsRead(rule));
+    return found;
+  };
   const [after, before] = [search(table), table.before && search(table.before)];
   const rowsFor = (key: string, values: JsonObject) => {
     const fits = ({ cells }: Row) =>

@@ -31,10 +31,22 @@ const nounsOf = (name: string) => stemsOf(wordsOf(name).filter((word) => !ID_WOR
 export const isIdName = (name: string) =>
   ID_WORD.test(wordsOf(name).at(-1) ?? "") && !/idempot|request_?id/i.test(name);
 
+/** Such an id turns up by chance, in other tables and in prose. */
+export const isSmallNumber = (id: string) => /^\d{1,5}$/.test(id);
+
 /** Whether a column holds the id of its own table's rows. */
 export function isOwnId(table: Table, column: string): boolean {
   if (table.key.length > 0) return table.key.length === 1 && table.key[0] === column;
   return isIdName(column) && nounsOf(column).every((noun) => overlap([noun], nounsOf(table.name)));
+}
+
+/** Whether a column is named for the key of another table: `member_id` or `member`, or `isbn` in both. */
+export function refersTo(child: Table, column: string, parent: Table, key: string): boolean {
+  const [own, theirs] = [nounsOf(column).at(-1), nounsOf(parent.name).at(-1)];
+  if (own !== undefined && theirs !== undefined && isAlike(own, theirs))
+    return isIdName(column) ? isIdName(key) : wordsOf(column).length === 1;
+  const isDeclared = parent.key[0] === key;
+  return isDeclared && column === key && !/^(?:id|pk|uuid)$/i.test(key) && !isOwnId(child, column);
 }
 
 /** 2 if a field and a column are named for the same thing, 1 if they may be. */

@@ -11,6 +11,8 @@ import type { ByteSource, SourceFile } from "../../io/byte-source.ts";
 import { readDocumentText } from "../../io/document-text.ts";
 import { wordsOf } from "../../model/tool-names.ts";
 import { COPY_AGAIN, quoted, StateDatabase, type Table } from "./database.ts";
+import type { ForeignKey } from "./links.ts";
+import { linkTables } from "./links.ts";
 
 export interface StateFile extends SourceFile {
   /** It holds the state from before the runs. */
@@ -67,6 +69,7 @@ export async function openState(
       database.problems.push({ ...problemOf(error), file: file.path });
     }
   }
+  linkTables(database.tables, (table) => foreignKeysOf(database, table));
   for (const table of database.tables) {
     const before =
       earlier.find(({ name }) => name.toLowerCase() === table.name.toLowerCase()) ??
@@ -75,7 +78,12 @@ export async function openState(
       );
     // Rows are known by the same columns on both sides.
     const key = table.key.filter((name) => before?.columns.includes(name));
-    if (before) table.before = { ...before, key: key.length === table.key.length ? key : [] };
+    if (before)
+      table.before = {
+        ...before,
+        links: table.links,
+        key: key.length === table.key.length ? key : [],
+      };
   }
   const [unpaired] = earlier;
   if (unpaired && !database.tables.some(({ before }) => before)) {
@@ -87,6 +95,21 @@ export async function openState(
   }
   database.connection.exec("PRAGMA query_only = ON");
   return database;
+}
+
+function foreignKeysOf(
+  { connection }: StateDatabase,
+  { name, qualified, isExport }: Table,
+): ForeignKey[] {
+  const sql = `SELECT "from", "table", "to" FROM pragma_foreign_key_list(?, ?) GROUP BY id HAVING count(*) = 1`;
+  const keys = isExport
+    ? []
+    : connection.selectArrays(sql, [name, qualified.slice(0, qualified.indexOf("."))]);
+  return keys.map(([from, table, to]) => ({
+    from: String(from),
+    table: String(table),
+    to: to ? String(to) : undefined,
+  }));
 }
 
 /** SQLite's bindings refuse a subclass, such as Node's `Buffer`. */

@@ -1,13 +1,14 @@
 // Holds all runs against the state at once, since one run's row may be another's doing.
 
 import { groupBy } from "../../base/group-by.ts";
-import { type Problem, problemOf } from "../../base/input-error.ts";
+import { attempt, type Problem, problemOf } from "../../base/input-error.ts";
 import type { Json } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
 import type { Observation } from "../../model/result.ts";
 import type { Contract } from "../contracts/contract.ts";
 import { everythingIn } from "../contracts/paths.ts";
 import { type Change, keyText, type Row, type StateDatabase, type Table } from "./database.ts";
+import type { OtherWrites, Write } from "./edit-context.ts";
 import { type DoubtAbout, doubtsAbout } from "./gaps.ts";
 import { judgeInserts } from "./inserts.ts";
 import {
@@ -17,10 +18,11 @@ import {
   type Join,
   type JoinedCall,
   joinRule,
+  leadColumn,
   valuesInWords,
 } from "./join.ts";
 import { mayWrite, type RunCalls } from "./run-calls.ts";
-import { judgeEdits, type Unruled } from "./updates.ts";
+import { judgeEdits } from "./updates.ts";
 
 export interface Reconciled {
   /** By the rule's id. */
@@ -41,21 +43,32 @@ function leavesOf(value: Json): string[] {
   );
 }
 
-function unruledWrites(runs: readonly RunCalls[], joined: readonly JoinedCall[]): Unruled {
-  const ruled = new Set(joined.map(({ call }) => call));
-  const named = runs.flatMap((run) =>
+function otherWrites(runs: readonly RunCalls[], joined: readonly JoinedCall[]): OtherWrites {
+  const ruled = groupBy(joined, ({ call }) => call);
+  const writes = runs.flatMap((run) =>
     run.index.scopes
-      .filter(({ call }) => call.writes === "yes" && call.status !== "rejected" && !ruled.has(call))
-      .flatMap(({ call }) =>
-        leavesOf(call.arguments).map((value) => ({
-          value,
-          run,
-          call,
-          time: run.times.get(call.step),
-        })),
-      ),
+      .filter(({ call }) => mayWrite(call) && call.status !== "rejected")
+      .map(({ call }): Write => ({ run, call, time: run.times.get(call.step) })),
   );
-  return groupBy(named, ({ value }) => value);
+  const byValues = (all: Write[], valuesOf: (write: Write) => string[]) =>
+    groupBy(
+      all.flatMap((write) => valuesOf(write).map((value) => ({ value, ...write }))),
+      ({ value }) => value,
+    );
+  const unruled = writes.filter(({ call }) => call.writes === "yes" && !ruled.has(call));
+  let byId: Map<string, Write[]> | undefined;
+  return {
+    unruled: byValues(unruled, ({ call }) => leavesOf(call.arguments)),
+    near(id) {
+      byId ??= byValues(
+        writes.filter(({ call }) => call.writes === "yes" || ruled.has(call)),
+        ({ run, call }) => [...new Set([...run.ids, ...leavesOf(call.arguments)])],
+      );
+      return byId.get(id) ?? [];
+    },
+    hasFurtherEffect: ({ call, table }) =>
+      ruled.get(call)?.some((it) => it.table !== table) ?? false,
+  };
 }
 
 /** Bad rules never throw: they are among the failures, and the others stand. */
@@ -75,14 +88,14 @@ export function reconcile(
   }
   const all = [...joins.values()].flatMap(({ calls }) => calls);
   const writes = all.filter(({ rule, match }) => rule.rows.change && match);
-  const unruled = unruledWrites(runs, writes);
+  const others = otherWrites(runs, writes);
   const accounted = new Map<string, Set<string>>();
   for (const [table, calls] of groupBy(writes, ({ table }) => table)) {
     const isInsert = ({ rule }: JoinedCall) => rule.rows.change === "insert";
     const edits = calls.filter((each) => !isInsert(each));
     const rows = new Set<string>();
     for (const id of judgeInserts(table, calls.filter(isInsert), edits)) rows.add(id);
-    judgeEdits(table, calls, unruled);
+    judgeEdits(table, calls, others);
     for (const { found, before = [], effect } of edits) {
       if (effect?.kind !== "none") for (const { id } of found.concat(before)) rows.add(id);
     }
@@ -92,6 +105,16 @@ export function reconcile(
     const added = join.calls.flatMap(({ effect }) =>
       effect?.kind === "landed" || effect?.kind === "doubled" ? effect.rows : [],
     );
+    const { rule, table } = join;
+    if (
+      rule.rows.change === "insert" &&
+      table.before &&
+      table.key.includes(leadColumn(rule.rows))
+    ) {
+      join.isEveryRowOwned = attempt(() => database.changesIn(table)).value?.every(
+        ({ kind, row }) => kind !== "insert" || accounted.get(table.qualified)?.has(row.id),
+      );
+    }
     if (added[0])
       join.firstAdded = added.reduce((least, { position }) => Math.min(least, position), Infinity);
   }

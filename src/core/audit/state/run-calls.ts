@@ -14,6 +14,8 @@ import type { AuditSettings } from "../audit.ts";
 import { type CallIndex, indexCalls } from "../contracts/call-index.ts";
 import { keptOnce } from "../runs/count-once.ts";
 import { keyText } from "./database.ts";
+import type { Shown } from "./readings.ts";
+import { collectShown } from "./readings.ts";
 
 export interface RunCalls {
   /** The same for each copy of the run. */
@@ -26,6 +28,10 @@ export interface RunCalls {
   ids: string[];
   /** When each call was made, where the record tells the time of day. */
   times: Map<StepIndex, number>;
+  /** The records that its reads answered with, in order. */
+  shown: Shown[];
+  /** The start of what the agent said next, by each tool that wrote. */
+  replies: [tool: string, text: string][];
   answers?: SeenAnswer[];
 }
 
@@ -33,8 +39,14 @@ const MOST_IDS = 80;
 const ID_KEY = /(?:id|no|number|ref|code|key|sku|mail|name|slug)$/i;
 const ID_IN_TEXT = /[\w.+-]{1,60}@[\w-]+(?:\.[\w-]+)+|[\w-]{0,40}\d[\w-]{0,40}/g;
 
-export const idsInText = (text: string) =>
-  (text.slice(0, 2000).match(ID_IN_TEXT) ?? []).map(keyText);
+const FULL_NAME = /(?<!\p{L})(?=(\p{Lu}\p{Ll}{1,30} \p{Lu}[\p{L}'-]{1,30}))/gu;
+
+/** A full name is an id too, to a tool that looks people up by it. */
+export function idsInText(text: string): string[] {
+  const start = text.slice(0, 2000);
+  const names = Array.from(start.matchAll(FULL_NAME), ([, name]) => name);
+  return [...(start.match(ID_IN_TEXT) ?? []), ...names].map(keyText);
+}
 
 function collectIds(value: Json, key: string, ids: Set<string>): void {
   if (ids.size >= MOST_IDS || value === null) return;
@@ -67,11 +79,20 @@ export function runCalls(run: Run, tools: readonly ToolClassification[], path: s
     if (step.kind === "message" && step.actor.role !== "system") collectIds(step.text, "", ids);
   }
   const times = new Map<StepIndex, number>();
+  const shown: Shown[] = [];
+  const replies = new Map<string, string>();
   const scopes = index.scopes.map((scope) => {
     const { call } = scope;
     const content = structureOf(call.response?.content ?? null);
     collectIds(call.arguments, "", ids);
     collectIds(content, "", ids);
+    if (call.writes !== "yes" && call.status === "accepted") collectShown(call, content, shown);
+    if (mayWrite(call) && call.status === "accepted" && !replies.has(call.tool)) {
+      const reply = run.steps
+        .slice(call.step, call.step + 12)
+        .find((step) => step.kind === "message" && step.actor.role === "agent" && step.text !== "");
+      if (reply?.kind === "message") replies.set(call.tool, reply.text.slice(0, 300));
+    }
     const time = run.clock === "unix" ? run.steps[call.step]?.startMs : undefined;
     if (time !== undefined) times.set(call.step, time);
     const response = call.response && {
@@ -83,7 +104,17 @@ export function runCalls(run: Run, tools: readonly ToolClassification[], path: s
   const { id, at, gaps, task } = run;
   const slim = { run: { id, at, gaps, task, steps: [], tools: [] }, scopes, toolNames: [] };
   const answers = answersSeen(index.scopes.map(({ call }) => call));
-  return { print: printOf(index), id, path, index: slim, ids: [...ids], times, answers };
+  return {
+    print: printOf(index),
+    id,
+    path,
+    index: slim,
+    ids: [...ids],
+    times,
+    shown,
+    replies: [...replies],
+    answers,
+  };
 }
 
 /** The calls of every run in some files, each run once. Problems are left for their audit. */

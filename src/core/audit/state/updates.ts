@@ -2,33 +2,23 @@
 
 import { groupBy } from "../../base/group-by.ts";
 import { memberOf } from "../../base/json.ts";
-import { conditionsOf, resolved } from "../contracts/conditions.ts";
-import { amountOf, checkRow, columnOf, holds, isNear } from "./cells.ts";
+import { conditionsOf } from "../contracts/conditions.ts";
+import { checkRow, holds } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
+import type { Context, OtherWrites } from "./edit-context.ts";
+import { bystander, columnsSet, earlierRow, stranger } from "./edit-context.ts";
 import {
   callInWords,
+  columnsRead,
   type Effect,
   GIVE_BEFORE,
   GIVE_SOONER,
   isAccepted,
   type JoinedCall,
-  leadColumn,
   mayFollow,
-  repeats,
   valuesInWords,
 } from "./join.ts";
-
-/** An accepted write that no rule explains, by each value among its arguments. */
-export type Unruled = ReadonlyMap<string, Pick<JoinedCall, "run" | "call" | "time">[]>;
-
-interface Context {
-  table: Table;
-  /** Every call under a rule on this table, by the id of each row that it finds. */
-  byRow: Map<string, JoinedCall[]>;
-  /** The same by each value that it finds rows by. */
-  byValue: Map<string, JoinedCall[]>;
-  unruled: Unruled;
-}
+import { judgeSum } from "./sums.ts";
 
 function indexed(calls: readonly JoinedCall[], keysOf: (call: JoinedCall) => string[]) {
   const pairs = calls.flatMap((call) => keysOf(call).map((key) => ({ key, call })));
@@ -43,9 +33,16 @@ function indexed(calls: readonly JoinedCall[], keysOf: (call: JoinedCall) => str
 const valuesOf = ({ match = {} }: JoinedCall) => Object.values(match).map(keyText);
 
 /** Sets the effect of each update and delete among all the calls on one table. */
-export function judgeEdits(table: Table, calls: readonly JoinedCall[], unruled: Unruled): void {
+export function judgeEdits(table: Table, calls: readonly JoinedCall[], others: OtherWrites): void {
   const byRow = indexed(calls, ({ found }) => found.map(({ id }) => id));
-  const context = { table, byRow, byValue: indexed(calls, valuesOf), unruled };
+  const context = {
+    table,
+    byRow,
+    byValue: indexed(calls, valuesOf),
+    calls,
+    others,
+    sources: new Map(),
+  };
   for (const each of calls) {
     const { change } = each.rule.rows;
     if (change === "update") each.effect = judgeUpdate(context, each);
@@ -111,19 +108,6 @@ function judgeDelete(context: Context, own: JoinedCall): Effect {
   };
 }
 
-/** The columns that a call sets. It leaves alone those of arguments that it leaves out. */
-function columnsSet({ rule, scope }: JoinedCall): string[] {
-  if (rule.rows.change !== "update") return [];
-  return conditionsOf(rule.require)
-    .filter(({ reference, operand }) => !reference || (resolved(scope, operand) ?? null) !== null)
-    .map(columnOf);
-}
-
-function earlierRow({ before, found, table }: JoinedCall, row: Row): Row | undefined {
-  if (table.before?.key.length) return before?.find(({ id }) => id === row.id);
-  return before?.length === found.length ? before[found.indexOf(row)] : undefined;
-}
-
 function judgeUpdate(context: Context, own: JoinedCall): Effect {
   const { found, table } = own;
   if (found.length === 0) {
@@ -139,7 +123,10 @@ function judgeUpdate(context: Context, own: JoinedCall): Effect {
     const added = Object.keys(own.rule.rows.adds ?? {}).map((column) =>
       judgeSum(context, own, row, column),
     );
-    const all = [set ?? [], added].flat();
+    const renewed = (own.rule.rows.changes ?? []).map((column) =>
+      judgeNewValue(context, own, row, column),
+    );
+    const all = [set ?? [], added, renewed].flat();
     return (
       all.find(({ kind }) => kind === "wrong" || kind === "doubled") ??
       all.find(({ kind }) => kind !== "landed") ??
@@ -155,12 +142,6 @@ function judgeUpdate(context: Context, own: JoinedCall): Effect {
     return { kind: "open", clause, rows: found, captureNext: GIVE_BEFORE };
   }
   return landed ?? wrong ?? effects[0] ?? { kind: "none", clause: "", rows: [] };
-}
-
-function stranger({ unruled }: Context, own: JoinedCall) {
-  // The rest of a key, such as a site, is shared by many rows.
-  const lead = keyText(own.match?.[leadColumn(own.rule.rows)]);
-  return unruled.get(lead)?.find((other) => mayFollow(other, own));
 }
 
 function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
@@ -201,7 +182,12 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
         (other.run === own.run || isHeld(other) || !isUntouched),
     );
     if (later) return hiddenBy(later, own, `changed ${where} afterwards`, rows);
-    const unknown = !isUntouched && stranger(context, own);
+    // What a response says of a row, such as a new balance, any later write may have outdated.
+    const isReported = conditionsOf(rule.require).some(
+      ({ reference }) => reference?.[0] === "response",
+    );
+    const unknown =
+      !isUntouched && (stranger(context, own) ?? (isReported && bystander(context, own, row)));
     if (unknown)
       return {
         kind: "open",
@@ -242,73 +228,27 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
   return { kind: "landed", clause, rows, captureNext: own.before ? undefined : GIVE_BEFORE };
 }
 
-/** A balance shows only the sum of all calls, so a call is blamed only if it alone explains the gap. */
-function judgeSum(context: Context, own: JoinedCall, row: Row, column: string): Effect {
+/** Of a column whose new value no call states. */
+function judgeNewValue(context: Context, own: JoinedCall, row: Row, column: string): Effect {
   const where = `${column} in the row of ${own.table.name} with ${valuesInWords(own.match)}`;
   const rows = [row];
-  const open = (clause: string, captureNext: string): Effect => ({
-    kind: "open",
-    clause,
-    rows,
-    captureNext,
-  });
-  const [start, end] = [amountOf(earlierRow(own, row)?.cells[column]), amountOf(row.cells[column])];
-  if (start === undefined || end === undefined)
-    return open(`nothing shows what ${where} was before`, GIVE_BEFORE);
-  const writers = context.byRow.get(row.id) ?? [];
-  const setter = writers.find((other) => isAccepted(other) && columnsSet(other).includes(column));
-  if (setter) return open(`${callInWords(setter, own)} set ${where} too`, GIVE_SOONER);
-  const shares = writers.flatMap((call) => {
-    const operand = memberOf(call.rule.rows.adds ?? {}, column);
-    return operand === undefined
-      ? []
-      : { call, amount: amountOf(resolved(call.scope, operand)) ?? Number.NaN };
-  });
-  const due = shares.reduce((sum, { call, amount }) => sum + (isAccepted(call) ? amount : 0), 0);
-  if (Number.isNaN(due))
-    return open(
-      `a call does not say how much it adds to ${where}`,
-      "Correct the path in the rule.",
-    );
-  const gap = end - start - due;
-  const went = `${where} went from ${start} to ${end}`;
-  const isRight = isNear(gap, 0);
-  const suspects = isRight
-    ? []
-    : shares.filter(
-        ({ call, amount }) => isNear(gap, amount) || (isAccepted(call) && isNear(gap, -amount)),
-      );
-  const culprit = suspects.find(({ call }) => !isAccepted(call)) ?? suspects.at(-1);
-  const isOneRun = (list: typeof shares) =>
-    list.every(({ call }) => call.run === list[0]?.call.run);
-  const isExplained = isRight || (culprit && isOneRun(suspects));
-  const isCounted = (call: JoinedCall) => isAccepted(call) || call === culprit?.call;
-  const isRepeat =
-    isCounted(own) && writers.some((other) => repeats(own, other) && isCounted(other));
-  // A tool that ignores a repeat leaves the sum short by just that call.
-  if (isRepeat && culprit && isAccepted(culprit.call) && isNear(gap, -culprit.amount))
-    return { kind: "replaced", clause: went, rows };
-  if (isRepeat && isExplained) {
-    return { kind: "doubled", clause: `${went}, which counts the same call twice`, rows };
-  }
-  if (isExplained && culprit?.call !== own)
-    return { kind: isAccepted(own) ? "landed" : "none", clause: went, rows };
-  if (isExplained && !isAccepted(own)) return { kind: "despite", clause: went, rows };
+  const earlier = earlierRow(own, row);
+  if (!earlier)
+    return {
+      kind: "open",
+      clause: `nothing shows what ${where} was before`,
+      rows,
+      captureNext: GIVE_BEFORE,
+    };
+  const isSame = keyText(earlier.cells[column]) === keyText(row.cells[column]);
+  const clause = `${where} ${isSame ? "is as it was before the runs" : "has a new value"}`;
   const other =
-    !isExplained &&
-    (stranger(context, own) ?? shares.find(({ call }) => call.run !== own.run)?.call);
-  if (other || !isAccepted(own))
-    return open(
-      `${went}, and ${other ? callInWords(other, own) : "another call"} had a part in that`,
-      GIVE_SOONER,
-    );
-  const expected = Number((start + due).toPrecision(14));
-  const differences = [{ path: ["state", column], expected, actual: end }];
-  return {
-    kind: "wrong",
-    clause: `${went}, and should be ${expected}`,
-    rows,
-    differences,
-    identity: column,
-  };
+    context.byRow
+      .get(row.id)
+      ?.find(
+        (it) => it.call !== own.call && isAccepted(it) && columnsRead(it.rule).includes(column),
+      ) ?? stranger(context, own);
+  if (!isAccepted(own)) return { kind: isSame ? "none" : other ? "moot" : "despite", clause, rows };
+  if (other) return hiddenBy(other, own, `changed ${where} too`, rows);
+  return { kind: isSame ? "wrong" : "landed", clause, rows, identity: column };
 }

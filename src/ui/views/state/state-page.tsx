@@ -98,7 +98,7 @@ function answerOf({
 function Joins({ overview }: { overview: StateOverview }) {
   const contract = useContract();
   const [edited, setEdited] = useState<Rule>();
-  const { accepted, proposed, unmatchedTools, tables } = overview;
+  const { accepted, proposed, uncovered, tables } = overview;
   const accept = (rules: Rule[], replaced?: Rule) => {
     const others = contract.rules.filter(({ id }) => id !== replaced?.id);
     replaceContract(
@@ -179,14 +179,15 @@ function Joins({ overview }: { overview: StateOverview }) {
           ))}
         </TitledSection>
       )}
-      {unmatchedTools.length > 0 && tables.length > 0 && (
+      {uncovered.length > 0 && tables.length > 0 && (
         <TitledSection
-          title="Writes that match no table"
+          title="Writes that no join covers"
           caption="A run that makes one of these cannot be confirmed."
         >
-          {unmatchedTools.map((tool) => (
+          {uncovered.map(({ tool, reason }) => (
             <div key={tool} className="card row">
               <code>{tool}</code>
+              <span className="faint">{reason}</span>
               <span className="push-right" />
               <Button onClick={() => setEdited(start(tool))}>Say where it lands</Button>
             </div>

@@ -1,0 +1,65 @@
+// What else may have changed the row that an update or a delete is about.
+
+import { conditionsOf, resolved } from "../contracts/conditions.ts";
+import { columnOf } from "./cells.ts";
+import { keyText, type Row, type Table } from "./database.ts";
+import { type JoinedCall, leadColumn, mayFollow } from "./join.ts";
+import { isSmallNumber } from "./names.ts";
+import type { Source } from "./readings.ts";
+
+export type Write = Pick<JoinedCall, "run" | "call" | "time">;
+
+export interface OtherWrites {
+  /** The writes that no rule explains, by each value among their arguments. */
+  unruled: ReadonlyMap<string, Write[]>;
+  /** The writes of every run that names this id or was shown it. */
+  near(id: string): Write[];
+  /** Whether rules look for this call's effects in more than one place. */
+  hasFurtherEffect(call: JoinedCall): boolean;
+}
+
+export interface Context {
+  table: Table;
+  /** Every call under a rule on this table. */
+  calls: readonly JoinedCall[];
+  /** The same by the id of each row that it finds. */
+  byRow: Map<string, JoinedCall[]>;
+  /** The same by each value that it finds rows by. */
+  byValue: Map<string, JoinedCall[]>;
+  others: OtherWrites;
+  /** By column, where reads show it. Found when first needed. */
+  sources: Map<string, Source | undefined>;
+}
+
+/** The columns that a call sets. It leaves alone those of arguments that it leaves out. */
+export function columnsSet({ rule, scope, found }: JoinedCall): string[] {
+  if (rule.rows.change !== "update") return [];
+  return conditionsOf(rule.require)
+    .filter(
+      ({ reference, operand }) =>
+        !reference || (resolved({ ...scope, state: found[0]?.cells }, operand) ?? null) !== null,
+    )
+    .map(columnOf);
+}
+
+export function earlierRow({ before, found, table }: JoinedCall, row: Row): Row | undefined {
+  if (table.before?.key.length) return before?.find(({ id }) => id === row.id);
+  return before?.length === found.length ? before[found.indexOf(row)] : undefined;
+}
+
+// The rest of a key, such as a site, is shared by many rows.
+const leadOf = ({ match, rule }: JoinedCall) => keyText(match?.[leadColumn(rule.rows)]);
+
+/** A write that names the row, and that no rule explains. */
+export const stranger = ({ others }: Context, own: JoinedCall) =>
+  others.unruled.get(leadOf(own))?.find((other) => mayFollow(other, own));
+
+/** A write whose run had to do with the row. It may have changed it on the side, as a return restocks a shelf. */
+export function bystander({ table, byRow, others }: Context, own: JoinedCall, row: Row) {
+  const known = new Set(byRow.get(row.id)?.map(({ call }) => call));
+  const ids = [leadOf(own), ...table.key.slice(0, 1).map((name) => keyText(row.cells[name]))];
+  return ids
+    .filter((id, at) => at === 0 || !isSmallNumber(id))
+    .flatMap(others.near)
+    .find(({ call }) => !known.has(call));
+}

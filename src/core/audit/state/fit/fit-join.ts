@@ -1,0 +1,219 @@
+// What a tool does to the rows that one of its fields leads to, and how sure that is.
+
+import { guessRepeatEffect } from "../../../model/tool-names.ts";
+import { writePath } from "../../contracts/paths.ts";
+import { holds } from "../cells.ts";
+import { keyText, type Row, type StateDatabase } from "../database.ts";
+import { newRows } from "../inserts.ts";
+import { kindOfId, type RowRule } from "../join.ts";
+import { affinity, changeNamed, isIdName, isOwnId, namesTable } from "../names.ts";
+import { asInsert } from "./as-insert.ts";
+import { asUpdate } from "./as-update.ts";
+import type { Candidate, Shape, Written } from "./candidate.ts";
+import { MOST, referenceTo, verbOnly } from "./candidate.ts";
+import { furtherKeys, narrowingKeys } from "./keys.ts";
+import type { Pairing } from "./pairings.ts";
+
+export interface Fit {
+  tool: string;
+  body: Omit<RowRule, "id">;
+  score: number;
+  /** A baseline, a generated id or the tool's verb shows it, so it holds even if another table fits better. */
+  isEvident: boolean;
+}
+
+/** A transfer has two fits, one for the row of each of its ends. */
+export function fitJoins(database: StateDatabase, candidate: Candidate): Fit[] {
+  const named = furtherKeys(candidate);
+  const narrowing = narrowingKeys(candidate, named).slice(0, 6);
+  const distinct = narrowing.filter(
+    (it, at) =>
+      !narrowing
+        .slice(0, at)
+        .some(({ field, column }) => field === it.field || column === it.column),
+  );
+  const choices = [...narrowing.map((it) => [it]), ...(distinct.length > 1 ? [distinct] : [])];
+  const narrowed = choices
+    .flatMap((keys) => fitJoin(database, candidate, [...named, ...keys]) ?? [])
+    .filter(({ body }) => body.rows.change !== "insert");
+  const whole = fitJoin(database, candidate, named);
+  const isNeedless = narrowed.some(({ body }) => body.rows.change === whole?.body.rows.change);
+  return whole && !isNeedless ? [whole, ...narrowed] : narrowed;
+}
+
+/** Whether the rows that the calls name changed far more often than the table's rows do. */
+function isBeyondChance(database: StateDatabase, { table, sightings }: Candidate, share: number) {
+  if (!table.before) return false;
+  const rowsEach =
+    sightings.reduce((sum, it) => sum + (it.before?.length ?? 0), 0) / sightings.length;
+  const byChance = Math.min(1, database.changedShare(table) * Math.max(1, rowsEach));
+  const spread = Math.sqrt((byChance * (1 - byChance)) / sightings.length);
+  return sightings.length >= 3 && share > byChance + 2.5 * spread;
+}
+
+function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fit | undefined {
+  const { table, tool, column, key, each } = whole;
+  const sightings = whole.sightings.map(({ sample, found, before }) => {
+    const fits = ({ cells }: Row) =>
+      keys.every((it) => keyText(cells[it.column]) === keyText(sample.get(it.field.path)));
+    return { sample, found: found.filter(fits), before: before?.filter(fits) };
+  });
+  const candidate = {
+    ...whole,
+    sightings,
+    fields: whole.fields.filter((field) => !keys.some((it) => it.field === field)),
+  };
+  const having = (rowsOf: (sighting: Candidate["sightings"][number]) => Written["rows"]) =>
+    sightings
+      .map((each) => ({ sample: each.sample, rows: rowsOf(each) }))
+      .filter(({ rows }) => rows.length > 0);
+  const named = namesTable(tool, table);
+  const keyNamed = affinity(key.name, table, column, tool);
+  const isNamed = named > 0 && (keyNamed >= 1 || (keys.length > 0 && table.key.includes(column)));
+  const shapes: [Shape | undefined, number][] = [];
+  const share = ({ length }: Written[]) => length / sightings.length;
+  const removal: Shape = {
+    rows: { change: "delete" },
+    evidence: 1 + Number(changeNamed(tool) === "delete") + Number(isOwnId(table, column)),
+  };
+  if (table.before) {
+    const isKeyed = table.before.key.length > 0;
+    const isInPlace = ({ found, before }: Candidate["sightings"][number]) =>
+      !isKeyed && found.length === before?.length;
+    // A row that was handed to another owner is new only under that owner's id.
+    const [first = ""] = table.before.key;
+    const appeared = sightings.flatMap((each) => (isKeyed ? newRows(table, each) : []));
+    const firsts = appeared.map(({ cells }) => keyText(cells[first]));
+    const old = new Set(database.rowsWith(table.before, first, firsts).map(({ id }) => id));
+    const added = having((each) =>
+      isInPlace(each) ? [] : newRows(table, each).filter(({ id }) => !old.has(id)),
+    );
+    const changed = having((each) =>
+      each.found.flatMap((row, at) => {
+        const was = isInPlace(each)
+          ? each.before?.[at]
+          : isKeyed && each.before?.find(({ id }) => id === row.id);
+        return was &&
+          table.columns.some(
+            (name) =>
+              Object.hasOwn(was.cells, name) && !holds(was.cells[name], row.cells[name] ?? null),
+          )
+          ? { ...row, was }
+          : [];
+      }),
+    );
+    const removed = having(({ found, before = [] }) => (found.length === 0 ? before : []));
+    const update = changed.length > 0 ? asUpdate(database, candidate, changed) : undefined;
+    const insert = added.length > 0 ? asInsert(candidate, added) : undefined;
+    // A call that adds its row only if there is none is judged by what the row holds in the end.
+    const isUpsert =
+      insert &&
+      (update?.echoes || (guessRepeatEffect(tool) === "overwrites" && key.isArgument)) &&
+      sightings.every(({ found }) => found.length <= 1) &&
+      (!update?.rows.adds ||
+        !changed.some(({ sample }) => added.some((it) => it.sample === sample)));
+    const fromNothing = (row: Row) => ({ ...row, was: { ...row, cells: {} } });
+    const both = [
+      ...changed,
+      ...added.map(({ sample, rows }) => ({ sample, rows: rows.map(fromNothing) })),
+    ];
+    const upsert = !isUpsert
+      ? undefined
+      : update?.rows.adds
+        ? update
+        : asUpdate(database, candidate, both);
+    if (upsert?.echoes) shapes.push([upsert, share(both)]);
+    else {
+      if (insert) shapes.push([insert, share(added)]);
+      if (changed.length > 0) shapes.push([update, share(changed)]);
+    }
+    if (removed.length > 0 && key.isArgument) shapes.push([removal, share(removed)]);
+  }
+  const isSeen = shapes.some(([shape, share]) => shape && share >= (isNamed ? 0.2 : 0.5));
+  // If every call did nothing, the baseline shows no change and only the names are left.
+  if (!isSeen && (!table.before || (named === 2 && keyNamed === 2))) {
+    const blind = { ...candidate, table: { ...table, before: undefined } };
+    const present = having(({ found }) => found);
+    shapes.length = 0;
+    if (present.length > 0 || (isNamed && key.isArgument))
+      shapes.push([asInsert(blind, present), share(present)]);
+    if (present.length > 0) shapes.push([asUpdate(database, blind, present), share(present)]);
+    const isRemoval =
+      (changeNamed(tool) === "delete" ||
+        (/^(?:cancel|revoke|release|un)/.test(verbOnly(tool)) && share(present) < 0.5)) &&
+      isNamed &&
+      key.isArgument &&
+      !shapes.some(([shape]) => shape) &&
+      // An id is absent from any column that holds something else.
+      database
+        .sample(table, 20)
+        .every(
+          ({ cells }) =>
+            kindOfId(keyText(cells[column])) ===
+            kindOfId(keyText(sightings[0]?.sample.get(key.path))),
+        );
+    if (isRemoval && share(present) < 1) shapes.push([removal, 1 - share(present)]);
+  }
+  const fits = shapes.flatMap(([shape, share]): Fit[] => {
+    if (
+      !shape ||
+      (share < 0.5 && !isNamed) ||
+      (!whole.isSureToWrite &&
+        !isSeen &&
+        !shape.isRead &&
+        shape.evidence < 3 &&
+        (shape.echoes ?? 0) < 2 &&
+        named < 2)
+    )
+      return [];
+    const { require = {}, evidence, echoes = 0 } = shape;
+    const isBorneOut = () =>
+      sightings.length >= 3 &&
+      (echoes > 0 ||
+        (!table.before && isNamed) ||
+        (isSeen && isBeyondChance(database, candidate, share)));
+    if (whole.mayBeChance && !isBorneOut()) return [];
+    // Linked rows are at hand for any call, so they need more to show for it.
+    const { link } = whole;
+    const isOfLink = link?.isToParent
+      ? echoes > 0 || isSeen || named === 2
+      : shape.rows.change === "update" && (echoes > 0 || (isSeen && !shape.isVague));
+    if (link && !isOfLink) return [];
+    const match = {
+      [column]: referenceTo(key),
+      ...Object.fromEntries(keys.map((it) => [it.column, referenceTo(it.field)])),
+      ...shape.match,
+    };
+    const { change, ...rest } = shape.rows;
+    const body = {
+      calls: { tool },
+      rows: { table: table.name, change, ...(each && { each }), match, ...rest },
+      ...(Object.keys(require).length > 0 && { require }),
+    };
+    // A table that holds nothing of the items has one row for the whole call.
+    if (each && !JSON.stringify(body).includes(writePath(["arguments", each, 0]))) return [];
+    // Rows found by an argument show a second copy, which the one id in the response does not.
+    const ofKey =
+      keyNamed + (key.isArgument ? (rest.id ? 5 : 1.5) : 0) + (isIdName(key.name) ? 1.5 : 0);
+    const score =
+      4 * share +
+      (isSeen || shape.isRead ? 5 : 0) +
+      1.5 * named +
+      ofKey +
+      evidence +
+      keys.length -
+      (link ? 2 : 0) -
+      (shape.isVague ? 3 : 0);
+    return [
+      {
+        tool,
+        body,
+        score,
+        isEvident:
+          shape.isEvident === true ||
+          (isSeen && !shape.isVague && share >= MOST && (keyNamed > 0 || evidence > 1)),
+      },
+    ];
+  });
+  return fits.sort((a, b) => b.score - a.score)[0];
+}

@@ -1,0 +1,177 @@
+// Calls that add to a column: a balance, a stock or a due date.
+
+import { groupBy } from "../../base/group-by.ts";
+import { memberOf } from "../../base/json.ts";
+import { resolved } from "../contracts/conditions.ts";
+import type { TimeUnit } from "../contracts/contract.ts";
+import { isReference } from "../contracts/contract.ts";
+import { amountOf, isNear, measureOf } from "./cells.ts";
+import type { Row } from "./database.ts";
+import type { Context } from "./edit-context.ts";
+import { bystander, columnsSet, earlierRow, stranger } from "./edit-context.ts";
+import type { Effect, JoinedCall } from "./join.ts";
+import {
+  callInWords,
+  GIVE_BEFORE,
+  GIVE_SOONER,
+  isAccepted,
+  repeats,
+  valuesInWords,
+} from "./join.ts";
+import { readingsOf, sourceOf, valueRead } from "./readings.ts";
+
+const CALLS_TO_LEARN_FROM = 60;
+const CALLS_TO_ORDER = 50;
+
+const operandOf = ({ rule }: JoinedCall, column: string) => memberOf(rule.rows.adds ?? {}, column);
+
+/** What each call adds to a row. Dates move in `unit`, so a call that counts in another is unknown. */
+function sharesOf(writers: readonly JoinedCall[], column: string, unit?: TimeUnit) {
+  return writers.flatMap((call) => {
+    const operand = operandOf(call, column);
+    if (operand === undefined) return [];
+    const amount = amountOf(resolved({ ...call.scope, state: call.found[0]?.cells }, operand));
+    return {
+      call,
+      amount: amount === undefined || unitOf(call, column) !== unit ? Number.NaN : amount,
+    };
+  });
+}
+
+function unitOf(call: JoinedCall, column: string): TimeUnit | undefined {
+  const operand = operandOf(call, column);
+  if (isReference(operand)) return operand.unit;
+  return amountOf(call.found[0]?.cells[column]) === undefined ? "days" : undefined;
+}
+
+const totalOf = (shares: ReturnType<typeof sharesOf>) =>
+  shares.reduce((sum, { call, amount }) => sum + (isAccepted(call) ? amount : 0), 0);
+
+/** For each run that adds to a row: what it read first, and how much it adds. */
+function turnsAt({ table, byRow }: Context, row: Row, column: string, unit?: TimeUnit) {
+  const shares = sharesOf(byRow.get(row.id) ?? [], column, unit);
+  return [...groupBy(shares, ({ call }) => call.run)].map(([run, own]) => {
+    const first = Math.min(...own.map(({ call }) => call.call.step));
+    const keys = Object.keys(own[0]?.call.match ?? {});
+    return { readings: readingsOf(run.shown, first, table, row, keys), due: totalOf(own) };
+  });
+}
+
+/** What a row held before the first of the runs that add to it, if their reads leave no doubt. */
+function startRead(context: Context, row: Row, column: string, unit?: TimeUnit) {
+  if (!context.sources.has(column)) {
+    const cases = context.calls
+      .filter((call) => isAccepted(call) && operandOf(call, column) !== undefined)
+      .slice(0, CALLS_TO_LEARN_FROM)
+      .flatMap(({ found }) => (found.length === 1 ? found : []))
+      .flatMap((each) => {
+        const turns = turnsAt(context, each, column, unit);
+        const due = turns.reduce((sum, it) => sum + it.due, 0);
+        const start = (measureOf(each.cells[column], unit) ?? Number.NaN) - due;
+        return { readings: turns.flatMap(({ readings }) => readings), start };
+      });
+    context.sources.set(column, sourceOf(context.table, column, cases, unit));
+  }
+  const source = context.sources.get(column);
+  if (!source || (context.byRow.get(row.id)?.length ?? 0) > CALLS_TO_ORDER) return undefined;
+  const turns = turnsAt(context, row, column, unit)
+    .map(({ readings, due }) => ({ read: valueRead(readings, source, unit), due }))
+    .filter(({ read, due }) => read !== undefined || due !== 0);
+  // The first read is the one that no other run's work leads to.
+  const firsts = turns.filter(
+    ({ read = Number.NaN }) =>
+      !turns.some((it) => it.due !== 0 && isNear((it.read ?? Number.NaN) + it.due, read)),
+  );
+  const [value, ...rest] = new Set(firsts.map(({ read }) => read));
+  return value === undefined || rest.length > 0 ? undefined : { value, tool: source.tool };
+}
+
+/** A balance shows only the sum of all calls, so a call is blamed only if it alone explains the gap. */
+export function judgeSum(context: Context, own: JoinedCall, row: Row, column: string): Effect {
+  const where = `${column} in the row of ${own.table.name} with ${valuesInWords(own.match)}`;
+  const rows = [row];
+  const open = (clause: string, captureNext: string): Effect => ({
+    kind: "open",
+    clause,
+    rows,
+    captureNext,
+  });
+  const unit = unitOf(own, column);
+  // A row that a call made started from nothing.
+  const was = own.before?.length === 0 ? 0 : earlierRow(own, row)?.cells[column];
+  const read = own.before ? undefined : startRead(context, row, column, unit);
+  const [start, end] = [read?.value ?? measureOf(was, unit), measureOf(row.cells[column], unit)];
+  if (start === undefined || end === undefined)
+    return open(`nothing shows what ${where} was before`, GIVE_BEFORE);
+  const writers = context.byRow.get(row.id) ?? [];
+  const setter = writers.find((other) => isAccepted(other) && columnsSet(other).includes(column));
+  if (setter) return open(`${callInWords(setter, own)} set ${where} too`, GIVE_SOONER);
+  const shares = sharesOf(writers, column, unit);
+  const due = totalOf(shares);
+  if (Number.isNaN(due))
+    return open(
+      `a call does not say how much it adds to ${where}`,
+      "Correct the path in the rule.",
+    );
+  const gap = end - start - due;
+  const moved = unit
+    ? `moved by ${Number((end - start).toFixed(2))} ${unit} to ${row.cells[column]}`
+    : `went from ${start} to ${end}`;
+  const went = `${where} ${moved}${read ? ` since ${read.tool} read it` : ""}`;
+  const isInexact =
+    !unit &&
+    shares.some(
+      ({ amount }) =>
+        !isNear(amount * 100, Math.round(amount * 100)) ||
+        (Number.isInteger(start) &&
+          Number.isInteger(end) &&
+          !Number.isInteger(amount) &&
+          Math.abs(amount) >= 100),
+    );
+  const isRight =
+    isNear(gap, 0) ||
+    (isInexact && Math.abs(gap) < shares.length * (Number.isInteger(end) ? 1 : 0.01));
+  // A baseline and a tool's one effect are firm ground. Anything less must rule out side effects.
+  const aside =
+    !isRight && (read || context.others.hasFurtherEffect(own)) && bystander(context, own, row);
+  if (aside)
+    return open(`${went}, and ${callInWords(aside, own)} may have had a part in that`, GIVE_SOONER);
+  const suspects = isRight
+    ? []
+    : shares.filter(
+        ({ call, amount }) => isNear(gap, amount) || (isAccepted(call) && isNear(gap, -amount)),
+      );
+  const culprit = suspects.find(({ call }) => !isAccepted(call)) ?? suspects.at(-1);
+  const isOneRun = (list: typeof shares) =>
+    list.every(({ call }) => call.run === list[0]?.call.run);
+  const isExplained = isRight || (culprit && isOneRun(suspects));
+  const isCounted = (call: JoinedCall) => isAccepted(call) || call === culprit?.call;
+  const isRepeat =
+    isCounted(own) && writers.some((other) => repeats(own, other) && isCounted(other));
+  // A tool that ignores a repeat leaves the sum short by just that call.
+  if (isRepeat && culprit && isAccepted(culprit.call) && isNear(gap, -culprit.amount))
+    return { kind: "replaced", clause: went, rows };
+  if (isRepeat && isExplained) {
+    return { kind: "doubled", clause: `${went}, which counts the same call twice`, rows };
+  }
+  if (isExplained && culprit?.call !== own)
+    return { kind: isAccepted(own) ? "landed" : "none", clause: went, rows };
+  if (isExplained && !isAccepted(own)) return { kind: "despite", clause: went, rows };
+  const other =
+    !isExplained &&
+    (stranger(context, own) ?? shares.find(({ call }) => call.run !== own.run)?.call);
+  if (other || !isAccepted(own))
+    return open(
+      `${went}, and ${other ? callInWords(other, own) : "another call"} had a part in that`,
+      GIVE_SOONER,
+    );
+  const expected = Number((start + due).toPrecision(14));
+  const differences = unit ? [] : [{ path: ["state", column], expected, actual: end }];
+  return {
+    kind: "wrong",
+    clause: `${went}, and should ${unit ? `have moved by ${due}` : `be ${expected}`}`,
+    rows,
+    differences,
+    identity: column,
+  };
+}
