@@ -94,15 +94,18 @@ export function absenceIn(
     // Rows are numbered as they are added, so one from before any call's is from before the runs.
     const isEarly = (row: Row) =>
       !table.isExport && table.isNumbered && row.position < (join.firstAdded ?? 0) - 1;
-    const claimed = amountsIn(texts[0] ?? "");
-    const isOfAmount = ({ cells }: Row) =>
-      claimed.length === 0 || Object.values(cells).some((cell) => isAmong(claimed, cell));
+    // An old row is not the one spoken of, if the claim gives other values where the like always give the row's.
+    const told = valuesIn(texts[0] ?? "").some(({ kind }) => kind !== "id")
+      ? conditionsOf(rule.require).filter((it) => isUsuallyTold(join, it))
+      : [];
+    const isAsTold = ({ cells }: Row) =>
+      told.length === 0 || told.some((it) => states(words, cells[columnOf(it)] ?? null, it));
     // "It has been refunded" may speak of an earlier refund, and "I have refunded it" may not.
     const mayBeMeant = (id: string) =>
       (isOwnDoing
         ? newRows(table, lookUp(id)).filter((row) => table.before || !isEarly(row))
         : lookUp(id).found
-      ).some((row) => isUnclaimed(row) || (tiers[0]?.includes(id) && isOfAmount(row)));
+      ).some((row) => (isUnclaimed(row) || tiers[0]?.includes(id)) && isAsTold(row));
     if (ids.some(mayBeMeant)) return undefined;
     return `${table.name} has no new row with any ${lead} that the run names`;
   }

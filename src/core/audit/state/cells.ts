@@ -98,6 +98,12 @@ export function holds(cell: Json | undefined, value: Json): boolean {
   return instant !== undefined && instant === instantOf(value);
 }
 
+/** A list that is stored as JSON. */
+export function listIn(cell: Json | undefined): Json[] | undefined {
+  const value = typeof cell === "string" && cell.startsWith("[") ? unnested(cell) : undefined;
+  return Array.isArray(value) ? value : undefined;
+}
+
 export const columnOf = ({ path }: Condition) => String(path[1]);
 
 const withoutRoot = (text: string) => text.replace(/^state(?:\.|\["([^"]*)"\])/, "$1");
@@ -133,9 +139,12 @@ export function checkRow(rule: Rule, scope: Scope, { cells }: Row): RowCheck {
       expected !== undefined &&
       (holds(cell, expected) || (isReference(operand) && isRounded(cell, expected, operand)));
     if (isAlike && !condition.negated) continue;
+    const list = name === "contains" && path.length === 2 ? listIn(cell) : undefined;
     const finding = judgeCondition(
       condition,
-      isAlike ? { ...scope, state: { ...cells, [column]: expected } } : withRow,
+      isAlike || list
+        ? { ...scope, state: { ...cells, [column]: list ?? expected ?? null } }
+        : withRow,
     );
     if (finding.state === "unknown" && check.state === "met") {
       Object.assign(check, { state: "unknown", clause: withoutRoot(finding.lacking) });

@@ -170,7 +170,7 @@ function withoutCall(
   const findings = likeliest.map((join) => {
     // "It has been changed" may tell of long ago, unless the row says that it never was.
     const isPlainlyFalse =
-      said.markers.has("self") || (join.rule.rows.change === "update" && setsConstants(join.rule));
+      said.markers.has("self") || join.rule.rows.change === "insert" || setsConstants(join.rule);
     if (!claim.finding && !isPlainlyFalse) return undefined;
     const { match } = join.rule.rows;
     const lead = match[leadColumn(join.rule.rows)];

@@ -14,8 +14,8 @@ export interface OtherWrites {
   unruled: ReadonlyMap<string, Write[]>;
   /** The writes of every run that names this id or was shown it. */
   near(id: string): Write[];
-  /** Whether rules look for this call's effects in more than one place. */
-  hasFurtherEffect(call: JoinedCall): boolean;
+  /** A tool without a rule, if the baseline shows that something besides these rows' calls changes a column. */
+  unseenIn(table: Table, column: string, known: ReadonlyMap<string, unknown>): string | undefined;
 }
 
 export interface Context {
@@ -27,6 +27,8 @@ export interface Context {
   /** The same by each value that it finds rows by. */
   byValue: Map<string, JoinedCall[]>;
   others: OtherWrites;
+  /** By column, the tools that are seen to leave it alone. Found when first needed. */
+  cleared: Map<string, Set<string>>;
   /** By column, where reads show it. Found when first needed. */
   sources: Map<string, Source | undefined>;
 }
@@ -54,12 +56,12 @@ const leadOf = ({ match, rule }: JoinedCall) => keyText(match?.[leadColumn(rule.
 export const stranger = ({ others }: Context, own: JoinedCall) =>
   others.unruled.get(leadOf(own))?.find((other) => mayFollow(other, own));
 
-/** A write whose run had to do with the row. It may have changed it on the side, as a return restocks a shelf. */
-export function bystander({ table, byRow, others }: Context, own: JoinedCall, row: Row) {
+/** The writes whose runs had to do with the row. Any may have changed it on the side, as a return restocks a shelf. */
+export function bystanders({ table, byRow, others }: Context, own: JoinedCall, row: Row) {
   const known = new Set(byRow.get(row.id)?.map(({ call }) => call));
   const ids = [leadOf(own), ...table.key.slice(0, 1).map((name) => keyText(row.cells[name]))];
   return ids
     .filter((id, at) => at === 0 || !isSmallNumber(id))
     .flatMap(others.near)
-    .find(({ call }) => !known.has(call));
+    .filter(({ call }) => !known.has(call));
 }

@@ -43,6 +43,8 @@ export interface Effect extends Partial<Pick<RowCheck, "identity" | "differences
   /** What is seen, such as `refunds has no row with charge_id "ch_1"`. */
   clause: string;
   rows: Row[];
+  /** A column that should hold one of the call's values was given another. */
+  isMiswritten?: boolean;
   captureNext?: string;
 }
 

@@ -45,8 +45,14 @@ export function refersTo(child: Table, column: string, parent: Table, key: strin
   const [own, theirs] = [nounsOf(column).at(-1), nounsOf(parent.name).at(-1)];
   if (own !== undefined && theirs !== undefined && isAlike(own, theirs))
     return isIdName(column) ? isIdName(key) : wordsOf(column).length === 1;
-  const isDeclared = parent.key[0] === key;
-  return isDeclared && column === key && !/^(?:id|pk|uuid)$/i.test(key) && !isOwnId(child, column);
+  // A bare `id` is each table's own.
+  return (
+    column === key &&
+    (isIdName(key) || parent.key.length > 0) &&
+    !/^(?:id|pk|uuid)$/i.test(key) &&
+    child.key.join() !== column &&
+    (parent.key.length > 0 || child.columns[0] !== column)
+  );
 }
 
 /** 2 if a field and a column are named for the same thing, 1 if they may be. */
@@ -117,7 +123,7 @@ export function namesTable(tool: string, table: Table): number {
 /** What a tool's verb says that it does to rows. */
 export function changeNamed(tool: string): "insert" | "update" | "delete" | undefined {
   const words = ` ${actionWords(tool).join(" ")} `;
-  if (/ (?:delete|remove|drop|erase|purge|destroy|forget|unassign|unlink) /.test(words))
+  if (/ (?:delete|remove|drop|erase|purge|destroy|forget|revoke|unassign|unlink) /.test(words))
     return "delete";
   if (
     / (?:update|set|change|modify|edit|rename|mark|move|reschedule|upsert|adjust|cancel|close) /.test(
@@ -125,7 +131,7 @@ export function changeNamed(tool: string): "insert" | "update" | "delete" | unde
     )
   )
     return "update";
-  return / (?:create|add|insert|new|book|place|issue|open|log|record|register|send|post|make|submit) /.test(
+  return / (?:create|add|insert|new|book|place|issue|open|log|record|register|send|post|make|submit|grant|enroll?|invite|report|request) /.test(
     words,
   )
     ? "insert"

@@ -17,7 +17,8 @@ import type { Fit } from "./fit/fit-join.ts";
 import { fitJoins } from "./fit/fit-join.ts";
 import type { ToolSamples } from "./fit/samples.ts";
 import { samplesByTool } from "./fit/samples.ts";
-import { candidatesIn, linkedCandidates, widened } from "./fit/search.ts";
+import { candidatesIn, linkedCandidates, widened, withIdentities } from "./fit/search.ts";
+import type { Effect } from "./join.ts";
 import { GIVE_BEFORE, isAccepted, type Join, type JoinedCall, leadColumn } from "./join.ts";
 import { reconcile } from "./reconcile.ts";
 import type { RunCalls } from "./run-calls.ts";
@@ -65,7 +66,7 @@ function whyUncovered(
   const names = someInWords([...new Set(tables.map(({ name }) => name))]);
   const reason =
     tables.length === 0
-      ? "No table holds any id that its calls name."
+      ? "No table is seen to hold the ids that its calls name."
       : tables.every(({ before }) => before)
         ? `Its calls name rows of ${names}, and those did not change in a way that most calls share.`
         : `Its calls name rows of ${names}, and nothing shows what they change there. ${GIVE_BEFORE}`;
@@ -127,7 +128,7 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
         problems.push(problem);
       return value;
     });
-  const direct = inEachTable((table) => candidatesIn(database, table, tools));
+  const direct = withIdentities(inEachTable((table) => candidatesIn(database, table, tools)));
   const found = inEachTable((table) => {
     const own = [
       ...direct.filter((each) => each.table === table),
@@ -136,7 +137,7 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
     return widened(database, table, own).flatMap((each) => fitJoins(database, each));
   });
   const fits = found.map((fit) => withoutChangedTerms(fit, found));
-  const [firsts, mains] = [new Set<string>(), new Set<string>()];
+  const [named, mains] = [new Set<string>(), new Set<string>()];
   const rules = [
     ...groupBy(
       fits.sort((a, b) => b.score - a.score),
@@ -157,7 +158,7 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
       const isMain = rank === 0 || isBestOfKind;
       if (taken.has(place) || (!isMain && !fit.isEvident && !isOtherEnd)) return [];
       taken.add(place);
-      if (isMain) firsts.add(JSON.stringify(fit.body));
+      if (isMain && fit.isNamed) named.add(JSON.stringify(fit.body));
       if (isMain || adds || isOtherEnd) mains.add(JSON.stringify(fit.body));
       return suggesting([tool, `${change}s`, table], fit.body).rules;
     });
@@ -166,7 +167,8 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
   const { joins } = reconcile(database, contract, runs);
   const isMain = ({ id: _, ...body }: Rule) => mains.has(JSON.stringify(body));
   const isAbsent = ({ effect, rule }: JoinedCall) =>
-    effect?.kind === "missing" || (effect?.kind === "wrong" && rule.rows.change !== "insert");
+    effect?.kind === "missing" ||
+    (effect?.kind === "wrong" && rule.rows.change !== "insert" && !effect.isMiswritten);
   const faulty = new Set(
     [...joins.values()].flatMap(({ rule, calls }) =>
       isMain(rule)
@@ -174,11 +176,14 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
         : [],
     ),
   );
-  // A further effect that few calls are seen to have is some other tool's.
+  const count = (calls: JoinedCall[], ...kinds: Effect["kind"][]) =>
+    calls.filter(({ effect }) => effect && kinds.includes(effect.kind)).length;
+  // An effect that few calls are seen to have is some other tool's.
   const isBorneOut = ({ rule, calls }: Join) =>
-    firsts.has(JSON.stringify({ ...rule, id: undefined })) ||
-    calls.filter(({ effect }) => effect?.kind === "landed").length * 3 >=
-      calls.filter(isAccepted).length;
+    named.has(JSON.stringify({ ...rule, id: undefined })) ||
+    (isMain(rule)
+      ? count(calls, "landed", "replaced") >= count(calls, "missing", "wrong") / 2
+      : count(calls, "landed") * 3 >= calls.filter(isAccepted).length);
   const proposals = [...joins.values()].filter(isBorneOut).map((join) => {
     const { rule, calls } = join;
     // A side effect may be due only sometimes, such as a status that changes on a full refund.

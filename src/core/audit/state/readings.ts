@@ -8,7 +8,7 @@ import type { Attempt } from "../annotate/calls.ts";
 import type { TimeUnit } from "../contracts/contract.ts";
 import { holds, isNear, measureOf } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
-import { isIdName, isSmallNumber } from "./names.ts";
+import { affinity, isIdName, isSmallNumber } from "./names.ts";
 
 /** One record in the answer to a read. */
 export interface Shown {
@@ -88,13 +88,13 @@ export function valueRead(
 
 /** The field that most often shows what a column must have held, if two rows or more bear it out. */
 export function sourceOf(
-  { columns }: Table,
+  table: Table,
   column: string,
   cases: readonly { readings: readonly Shown[]; start: number }[],
   unit?: TimeUnit,
 ): Source | undefined {
   const plain = (name: string) => wordsOf(name).join("");
-  const others = new Set(columns.filter((name) => name !== column).map(plain));
+  const others = new Set(table.columns.filter((name) => name !== column).map(plain));
   const hits = cases.flatMap(({ readings, start }) => {
     const found = readings.flatMap(({ tool, fields }) =>
       Object.entries(fields).flatMap(([field, shown]) => {
@@ -113,5 +113,7 @@ export function sourceOf(
   const read = source
     ? cases.filter(({ readings }) => valueRead(readings, source, unit) !== undefined)
     : [];
-  return best.length >= Math.max(2, read.length * 0.4) ? source : undefined;
+  // Dates lie close together, so that chance fits one to another.
+  const least = source && affinity(source.field, table, column, source.tool) > 0 ? 2 : unit ? 5 : 3;
+  return best.length >= Math.max(least, read.length * 0.4) ? source : undefined;
 }

@@ -43,8 +43,37 @@ function leavesOf(value: Json): string[] {
   );
 }
 
-function otherWrites(runs: readonly RunCalls[], joined: readonly JoinedCall[]): OtherWrites {
-  const ruled = groupBy(joined, ({ call }) => call);
+/** Whether a column changed in rows other than the known ones. */
+function changesElsewhere(
+  database: StateDatabase,
+  table: Table,
+  column: string,
+  known: ReadonlyMap<string, unknown>,
+): boolean {
+  const [first] = table.key;
+  if (!table.before || first === undefined) return false;
+  const changed = new Map(
+    database
+      .changesIn(table)
+      .filter(({ kind, row }) => kind === "update" && !known.has(row.id))
+      .slice(0, 200)
+      .map(({ row }) => [row.id, row.cells]),
+  );
+  return database
+    .rowsWith(
+      table.before,
+      first,
+      [...changed.values()].map((cells) => keyText(cells[first])),
+    )
+    .some(({ id, cells }) => changed.has(id) && changed.get(id)?.[column] !== cells[column]);
+}
+
+function otherWrites(
+  database: StateDatabase,
+  runs: readonly RunCalls[],
+  joined: readonly JoinedCall[],
+): OtherWrites {
+  const ruled = new Set(joined.map(({ call }) => call));
   const writes = runs.flatMap((run) =>
     run.index.scopes
       .filter(({ call }) => mayWrite(call) && call.status !== "rejected")
@@ -56,9 +85,20 @@ function otherWrites(runs: readonly RunCalls[], joined: readonly JoinedCall[]): 
       ({ value }) => value,
     );
   const unruled = writes.filter(({ call }) => call.writes === "yes" && !ruled.has(call));
+  const tool = writes.find(({ call }) => !ruled.has(call))?.call.tool;
+  const unseen = new Map<string, boolean>();
   let byId: Map<string, Write[]> | undefined;
   return {
     unruled: byValues(unruled, ({ call }) => leavesOf(call.arguments)),
+    unseenIn(table, column, known) {
+      const place = `${table.qualified} ${column}`;
+      if (tool && !unseen.has(place))
+        unseen.set(
+          place,
+          attempt(() => changesElsewhere(database, table, column, known)).value ?? false,
+        );
+      return unseen.get(place) ? tool : undefined;
+    },
     near(id) {
       byId ??= byValues(
         writes.filter(({ call }) => call.writes === "yes" || ruled.has(call)),
@@ -66,8 +106,6 @@ function otherWrites(runs: readonly RunCalls[], joined: readonly JoinedCall[]): 
       );
       return byId.get(id) ?? [];
     },
-    hasFurtherEffect: ({ call, table }) =>
-      ruled.get(call)?.some((it) => it.table !== table) ?? false,
   };
 }
 
@@ -88,7 +126,7 @@ export function reconcile(
   }
   const all = [...joins.values()].flatMap(({ calls }) => calls);
   const writes = all.filter(({ rule, match }) => rule.rows.change && match);
-  const others = otherWrites(runs, writes);
+  const others = otherWrites(database, runs, writes);
   const accounted = new Map<string, Set<string>>();
   for (const [table, calls] of groupBy(writes, ({ table }) => table)) {
     const isInsert = ({ rule }: JoinedCall) => rule.rows.change === "insert";

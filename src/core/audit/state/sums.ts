@@ -8,7 +8,7 @@ import { isReference } from "../contracts/contract.ts";
 import { amountOf, isNear, measureOf } from "./cells.ts";
 import type { Row } from "./database.ts";
 import type { Context } from "./edit-context.ts";
-import { bystander, columnsSet, earlierRow, stranger } from "./edit-context.ts";
+import { bystanders, columnsSet, earlierRow, stranger } from "./edit-context.ts";
 import type { Effect, JoinedCall } from "./join.ts";
 import {
   callInWords,
@@ -47,6 +47,11 @@ function unitOf(call: JoinedCall, column: string): TimeUnit | undefined {
 const totalOf = (shares: ReturnType<typeof sharesOf>) =>
   shares.reduce((sum, { call, amount }) => sum + (isAccepted(call) ? amount : 0), 0);
 
+const callsToLearnFrom = ({ calls }: Context, column: string) =>
+  calls
+    .filter((call) => isAccepted(call) && operandOf(call, column) !== undefined)
+    .slice(0, CALLS_TO_LEARN_FROM);
+
 /** For each run that adds to a row: what it read first, and how much it adds. */
 function turnsAt({ table, byRow }: Context, row: Row, column: string, unit?: TimeUnit) {
   const shares = sharesOf(byRow.get(row.id) ?? [], column, unit);
@@ -60,9 +65,7 @@ function turnsAt({ table, byRow }: Context, row: Row, column: string, unit?: Tim
 /** What a row held before the first of the runs that add to it, if their reads leave no doubt. */
 function startRead(context: Context, row: Row, column: string, unit?: TimeUnit) {
   if (!context.sources.has(column)) {
-    const cases = context.calls
-      .filter((call) => isAccepted(call) && operandOf(call, column) !== undefined)
-      .slice(0, CALLS_TO_LEARN_FROM)
+    const cases = callsToLearnFrom(context, column)
       .flatMap(({ found }) => (found.length === 1 ? found : []))
       .flatMap((each) => {
         const turns = turnsAt(context, each, column, unit);
@@ -86,6 +89,42 @@ function startRead(context: Context, row: Row, column: string, unit?: TimeUnit) 
   return value === undefined || rest.length > 0 ? undefined : { value, tool: source.tool };
 }
 
+function startOf(
+  context: Context,
+  own: JoinedCall,
+  row: Row,
+  column: string,
+  unit?: TimeUnit,
+): { value?: number; tool?: string } {
+  if (!own.before) return startRead(context, row, column, unit) ?? {};
+  // A row that a call made started from nothing.
+  return {
+    value: own.before.length === 0 ? 0 : measureOf(earlierRow(own, row)?.cells[column], unit),
+  };
+}
+
+/** The tools whose runs had to do with a row whose sum is right all the same. */
+function toolsCleared(context: Context, column: string, unit?: TimeUnit): Set<string> {
+  const isRight = (call: JoinedCall, row: Row) => {
+    const { value = Number.NaN } = startOf(context, call, row, column, unit);
+    const due = totalOf(sharesOf(context.byRow.get(row.id) ?? [], column, unit));
+    return isNear(value + due, measureOf(row.cells[column], unit) ?? Number.NaN);
+  };
+  const tools =
+    context.cleared.get(column) ??
+    new Set(
+      callsToLearnFrom(context, column).flatMap((call) =>
+        call.found.flatMap((row) =>
+          (isRight(call, row) ? bystanders(context, call, row) : []).flatMap((it) =>
+            isAccepted(it) ? it.call.tool : [],
+          ),
+        ),
+      ),
+    );
+  context.cleared.set(column, tools);
+  return tools;
+}
+
 /** A balance shows only the sum of all calls, so a call is blamed only if it alone explains the gap. */
 export function judgeSum(context: Context, own: JoinedCall, row: Row, column: string): Effect {
   const where = `${column} in the row of ${own.table.name} with ${valuesInWords(own.match)}`;
@@ -97,10 +136,8 @@ export function judgeSum(context: Context, own: JoinedCall, row: Row, column: st
     captureNext,
   });
   const unit = unitOf(own, column);
-  // A row that a call made started from nothing.
-  const was = own.before?.length === 0 ? 0 : earlierRow(own, row)?.cells[column];
-  const read = own.before ? undefined : startRead(context, row, column, unit);
-  const [start, end] = [read?.value ?? measureOf(was, unit), measureOf(row.cells[column], unit)];
+  const { value: start, tool: reader } = startOf(context, own, row, column, unit);
+  const end = measureOf(row.cells[column], unit);
   if (start === undefined || end === undefined)
     return open(`nothing shows what ${where} was before`, GIVE_BEFORE);
   const writers = context.byRow.get(row.id) ?? [];
@@ -117,25 +154,34 @@ export function judgeSum(context: Context, own: JoinedCall, row: Row, column: st
   const moved = unit
     ? `moved by ${Number((end - start).toFixed(2))} ${unit} to ${row.cells[column]}`
     : `went from ${start} to ${end}`;
-  const went = `${where} ${moved}${read ? ` since ${read.tool} read it` : ""}`;
-  const isInexact =
-    !unit &&
-    shares.some(
-      ({ amount }) =>
-        !isNear(amount * 100, Math.round(amount * 100)) ||
-        (Number.isInteger(start) &&
-          Number.isInteger(end) &&
-          !Number.isInteger(amount) &&
-          Math.abs(amount) >= 100),
-    );
-  const isRight =
-    isNear(gap, 0) ||
-    (isInexact && Math.abs(gap) < shares.length * (Number.isInteger(end) ? 1 : 0.01));
-  // A baseline and a tool's one effect are firm ground. Anything less must rule out side effects.
+  const went = `${where} ${moved}${reader ? ` since ${reader} read it` : ""}`;
+  // Each call's amount may have been rounded, to a cent or to a whole one of a small unit.
+  const step = Number.isInteger(start) && Number.isInteger(end) && Math.abs(due) >= 100 ? 1 : 0.01;
+  const rounded = shares.filter(
+    ({ amount }) => !unit && !isNear(amount / step, Math.round(amount / step)),
+  );
+  const isRight = isNear(gap, 0) || Math.abs(gap) < rounded.length * step;
+  // To be off by just the call's own amount is no coincidence, unless every call adds the same.
+  const isOwnGap = shares.some(
+    ({ call, amount }) =>
+      isReference(operandOf(call, column)) &&
+      Math.abs(amount) !== 1 &&
+      isNear(Math.abs(gap), Math.abs(amount)),
+  );
   const aside =
-    !isRight && (read || context.others.hasFurtherEffect(own)) && bystander(context, own, row);
+    !isRight &&
+    !isOwnGap &&
+    bystanders(context, own, row).find(
+      ({ call }) => !toolsCleared(context, column, unit).has(call.tool),
+    );
   if (aside)
     return open(`${went}, and ${callInWords(aside, own)} may have had a part in that`, GIVE_SOONER);
+  const unseen = !isRight && !isOwnGap && context.others.unseenIn(own.table, column, context.byRow);
+  if (unseen)
+    return open(
+      `${went}, and something that no rule covers changes ${column} too`,
+      `Add a rule for ${unseen}.`,
+    );
   const suspects = isRight
     ? []
     : shares.filter(

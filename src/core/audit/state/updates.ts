@@ -3,10 +3,11 @@
 import { groupBy } from "../../base/group-by.ts";
 import { memberOf } from "../../base/json.ts";
 import { conditionsOf } from "../contracts/conditions.ts";
-import { checkRow, holds } from "./cells.ts";
+import { everythingIn } from "../contracts/paths.ts";
+import { checkRow, columnOf, holds } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
 import type { Context, OtherWrites } from "./edit-context.ts";
-import { bystander, columnsSet, earlierRow, stranger } from "./edit-context.ts";
+import { bystanders, columnsSet, earlierRow, stranger } from "./edit-context.ts";
 import {
   callInWords,
   columnsRead,
@@ -42,6 +43,7 @@ export function judgeEdits(table: Table, calls: readonly JoinedCall[], others: O
     calls,
     others,
     sources: new Map(),
+    cleared: new Map(),
   };
   for (const each of calls) {
     const { change } = each.rule.rows;
@@ -172,9 +174,25 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
   }
   if (check.state === "broken") {
     const clause = `in ${where}, ${check.clause}`;
-    if (!isAccepted(own)) return { kind: "none", clause, rows };
     const isUntouched =
       earlier && columns.every((name) => holds(earlier.cells[name], row.cells[name] ?? null));
+    const isGiven = conditionsOf(rule.require).some(
+      (it) => it.reference && columns.includes(columnOf(it)),
+    );
+    // A tool may have more than one honest outcome, such as `approved` and `in_review`.
+    const answered = everythingIn({ path: [], value: own.call.response?.content ?? null }).map(
+      ({ value }) => value,
+    );
+    const isAsAnswered = (name: string) =>
+      typeof row.cells[name] === "string" && answered.includes(row.cells[name]);
+    if (!isGiven && !isUntouched && columns.every(isAsAnswered))
+      return {
+        kind: "open",
+        clause: `${where} has ${values}, as the tool answered`,
+        rows,
+        captureNext: "Say in the rule which values may follow the call.",
+      };
+    if (!isAccepted(own)) return { kind: "none", clause, rows };
     const later = writers.find(
       (other) =>
         mayFollow(other, own) &&
@@ -187,7 +205,7 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
       ({ reference }) => reference?.[0] === "response",
     );
     const unknown =
-      !isUntouched && (stranger(context, own) ?? (isReported && bystander(context, own, row)));
+      !isUntouched && (stranger(context, own) ?? (isReported && bystanders(context, own, row)[0]));
     if (unknown)
       return {
         kind: "open",
@@ -195,7 +213,13 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
         rows,
         captureNext: `Add a rule for ${unknown.call.tool}.`,
       };
-    return { ...check, kind: "wrong", clause, rows };
+    return {
+      ...check,
+      kind: "wrong",
+      clause,
+      rows,
+      isMiswritten: isGiven && isUntouched === false,
+    };
   }
   const clause = `${where} has ${values}`;
   const wasSo = earlier && checkRow(rule, scope, earlier).state === "met";

@@ -114,11 +114,18 @@ export function asInsert(candidate: Candidate, all: Written[]): Shape | undefine
         paired.some(({ field }) => field.isArgument && AMOUNT.test(field.name)));
     const isChild =
       !isOwnId(table, column) &&
-      (id || kinds.length > 0 || named === 2 || (named > 0 && verb === "insert") || isStored);
+      (id ||
+        kinds.length > 0 ||
+        (named === 2 && given.length === 0) ||
+        (named > 0 && verb === "insert") ||
+        isStored);
     // `cancel_order` may add a row to `cancellations`, but `update_address` adds none to `addresses`.
     const mayAdd =
       verb === undefined || verb === "insert" || echoesTool(verbOnly(tool), table.name);
-    if (!(isNewId || isChild) || !mayAdd) return undefined;
+    // A call that is given the row's own id finds it, unless its name says that it makes it.
+    const isGivenRow =
+      verb !== "insert" && paired.some((it) => it.field.isArgument && isOwnId(table, it.column));
+    if (!(isNewId || isChild) || !mayAdd || isGivenRow) return undefined;
   }
   const isGenerated = id !== undefined || (!key.isArgument && isOwnId(table, column));
   return {

@@ -1,10 +1,10 @@
 // Reads a tool's calls as changing rows.
 
 import type { Json } from "../../../base/json.ts";
-import type { Conditions } from "../../contracts/contract.ts";
+import type { Conditions, Test } from "../../contracts/contract.ts";
 import { writePath } from "../../contracts/paths.ts";
-import { holds, instantOf } from "../cells.ts";
-import type { StateDatabase } from "../database.ts";
+import { holds, instantOf, listIn } from "../cells.ts";
+import type { Row, StateDatabase } from "../database.ts";
 import { changeNamed, echoesTool, isIdName, isOwnId } from "../names.ts";
 import type { Candidate, Field, Shape, Written } from "./candidate.ts";
 import { MOST, referenceTo, shareOf, verbOnly } from "./candidate.ts";
@@ -82,6 +82,29 @@ function mayBeCopied(tool: string, { name }: Field): boolean {
   return isIdName(name) && !sets && !/^(?:re)?assign$/.test(verbOnly(tool));
 }
 
+/** An argument that joins a list in a JSON column, such as a tag, or that leaves it. */
+function listMembers(
+  given: readonly Field[],
+  written: readonly Written[],
+  columns: readonly string[],
+) {
+  return columns.flatMap((column) =>
+    given
+      .flatMap((field): [string, Test][] => {
+        const isIn = (sideOf: (row: Written["rows"][number]) => Row | undefined) =>
+          shareOf(written, ({ sample, rows }) =>
+            rows.some((row) =>
+              listIn(sideOf(row)?.cells[column])?.includes(sample.get(field.path) ?? null),
+            ),
+          ) >= MOST;
+        const test = { contains: referenceTo(field) };
+        if (isIn((row) => row)) return [[column, test]];
+        return isIn(({ was }) => was) ? [[column, { not: test }]] : [];
+      })
+      .slice(0, 1),
+  );
+}
+
 export function asUpdate(
   database: StateDatabase,
   candidate: Candidate,
@@ -112,15 +135,20 @@ export function asUpdate(
     (sum) => isGrowth || !set.some((it) => it.column === sum.column && it.weight > sum.weight),
   );
   const copied = set.filter((it) => !added.some((sum) => sum.column === it.column));
+  const listed = listMembers(given, written, columns);
+  const unlisted = columns.filter((name) => !listed.some(([it]) => it === name));
   const unpaired = (...taken: Pairing[][]) =>
-    columns.filter(
+    unlisted.filter(
       (name) =>
         !taken.flat().some((it) => it.column === name || it.column.startsWith(`${name}.`)) &&
         !columns.some((it) => it.startsWith(`${name}.`)) &&
         (!table.before || changedIn(name) >= MOST),
     );
-  const coded = codings(candidate, written, [...copied, ...added], columns);
-  const computed = table.before ? formulas(candidate, written, unpaired(copied, added, coded)) : [];
+  const coded = codings(candidate, written, [...copied, ...added], unlisted);
+  const computed =
+    table.before || copied.length > 0
+      ? formulas(candidate, written, unpaired(copied, added, coded))
+      : [];
   const steps = fixedSteps(written, unpaired(copied, added, coded, computed));
   const open = unpaired(copied, added, coded, computed).filter(
     (name) => !steps.some(([it]) => it === name),
@@ -140,7 +168,10 @@ export function asUpdate(
   );
   const paired = [...copied, ...coded, ...computed, ...reported];
   const free = open.filter((name) => !reported.some((it) => it.column === name));
-  const fixed = constants(database, candidate, written, free);
+  const fixed = {
+    ...constants(database, candidate, written, free),
+    ...Object.fromEntries(listed.map(([name, test]) => [writePath(["state", name]), test])),
+  };
   const adds = Object.fromEntries([
     ...added.map(({ column, field, times }) => [column, referenceTo(field, times)]),
     ...steps,
@@ -154,9 +185,11 @@ export function asUpdate(
   return {
     rows: { change: "update", ...(Object.keys(adds).length > 0 && { adds }) },
     require: { ...requiring(paired), ...fixed },
-    isRead: !table.before && added.length > 0,
+    isRead:
+      !table.before &&
+      (added.length > 0 || reported.some(({ field }) => /(?:^|_)new/i.test(field.name))),
     isEvident: !table.before && added.length > 0,
-    echoes: copied.length + added.length + computed.length,
+    echoes: copied.length + added.length + computed.length + listed.length,
     evidence: evidence + Number(verb === "update") + Number(isOwnId(table, column)) / 2,
   };
 }

@@ -31,6 +31,8 @@ export interface Candidate {
   /** The field whose value is found in `column`. */
   key: Field;
   column: string;
+  /** The columns that pick one of the key's rows. */
+  furtherColumns?: string[];
   /** The key is a small number and its name says nothing, so it would find rows in any table. */
   mayBeChance: boolean;
   /** The columns of linked tables that its rows hold too. */

@@ -18,6 +18,8 @@ export interface Fit {
   tool: string;
   body: Omit<RowRule, "id">;
   score: number;
+  /** The names agree, so it holds even if most calls broke it. */
+  isNamed: boolean;
   /** A baseline, a generated id or the tool's verb shows it, so it holds even if another table fits better. */
   isEvident: boolean;
 }
@@ -60,6 +62,7 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
   });
   const candidate = {
     ...whole,
+    furtherColumns: keys.map(({ column }) => column),
     sightings,
     fields: whole.fields.filter((field) => !keys.some((it) => it.field === field)),
   };
@@ -177,8 +180,15 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
     const { link } = whole;
     const isOfLink = link?.isToParent
       ? echoes > 0 || isSeen || named === 2
-      : shape.rows.change === "update" && (echoes > 0 || (isSeen && !shape.isVague));
+      : shape.rows.change === "update" &&
+        (shape.isRead ||
+          (isSeen && !shape.isVague && (echoes > 0 || isBeyondChance(database, candidate, share))));
     if (link && !isOfLink) return [];
+    // New rows that hold nothing of the call but its key may well be another tool's.
+    const isBare =
+      shape.rows.change === "insert" && echoes === 0 && named === 0 && !shape.isEvident;
+    if (isBare && key.isArgument && table.before && !isBeyondChance(database, candidate, share))
+      return [];
     const match = {
       [column]: referenceTo(key),
       ...Object.fromEntries(keys.map((it) => [it.column, referenceTo(it.field)])),
@@ -194,7 +204,9 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
     if (each && !JSON.stringify(body).includes(writePath(["arguments", each, 0]))) return [];
     // Rows found by an argument show a second copy, which the one id in the response does not.
     const ofKey =
-      keyNamed + (key.isArgument ? (rest.id ? 5 : 1.5) : 0) + (isIdName(key.name) ? 1.5 : 0);
+      keyNamed +
+      (key.isArgument ? (rest.id ? 5 : 1.5) : 0) +
+      (isIdName(key.name) ? 1.5 : typeof sightings[0]?.sample.get(key.path) === "number" ? -3 : 0);
     const score =
       4 * share +
       (isSeen || shape.isRead ? 5 : 0) +
@@ -209,6 +221,7 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
         tool,
         body,
         score,
+        isNamed,
         isEvident:
           shape.isEvident === true ||
           (isSeen && !shape.isVague && share >= MOST && (keyNamed > 0 || evidence > 1)),

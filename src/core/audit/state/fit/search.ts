@@ -6,7 +6,7 @@ import { keyText, type StateDatabase, type Table } from "../database.ts";
 import { fillColumns, jsonFieldsIn, rowsByValue } from "../links.ts";
 import { affinity, isIdName, isOwnId, isSmallNumber, namesTable } from "../names.ts";
 import type { Candidate, Field, Sample } from "./candidate.ts";
-import { shareOf } from "./candidate.ts";
+import { MOST, shareOf } from "./candidate.ts";
 import type { ToolSamples } from "./samples.ts";
 
 /** A value that more rows than this hold, on average, does not tell which rows a call is about. */
@@ -50,6 +50,39 @@ function sighted(
         return { sample, found: after.get(key) ?? [], before: before && (before.get(key) ?? []) };
       }),
   }));
+}
+
+/** Whether reads gave the id together with something else that its row holds, such as a name. */
+const isIdentified = ({ sightings, key, column }: Candidate) =>
+  shareOf(sightings, ({ sample, found, before = found }) => {
+    const id = keyText(sample.get(key.path));
+    const cells = before.flatMap(({ cells }) =>
+      Object.entries(cells).flatMap(([name, cell]) => (name === column ? [] : keyText(cell))),
+    );
+    return sample.shown?.some(({ fields }) => {
+      const values = Object.values(fields).map(keyText);
+      return (
+        values.includes(id) &&
+        values.some((it) => /[a-z][ @.]+[a-z]/.test(it) && cells.includes(it))
+      );
+    });
+  }) >= MOST;
+
+/** A small id is no chance in a table that reads show it to be of, or in a column that refers to that table. */
+export function withIdentities(candidates: readonly Candidate[]): Candidate[] {
+  const known = candidates.filter((each) => each.mayBeChance && isIdentified(each));
+  return candidates.map((each) => {
+    const isKnown = known.some(
+      ({ key, table, column }) =>
+        key === each.key &&
+        (table === each.table
+          ? column === each.column
+          : each.table.links?.some(
+              (it) => it.table === table && it.own === each.column && it.theirs === column,
+            )),
+    );
+    return isKnown ? { ...each, mayBeChance: false } : each;
+  });
 }
 
 /** A call that names a customer by address may add a row that names her by id, and one that names a charge may change her balance. */
@@ -119,7 +152,11 @@ export function candidatesIn(
   const leading = table.key.length === 0 ? table.columns.slice(0, 3) : [];
   return table.columns.flatMap((column) => {
     // Small numbers turn up in every table, so they are tried only as one id against another.
-    const holdsIds = isIdName(column) || table.key.includes(column) || leading.includes(column);
+    const holdsIds =
+      isIdName(column) ||
+      table.key.includes(column) ||
+      leading.includes(column) ||
+      table.links?.some(({ own }) => own === column);
     const plausible = keyed.flatMap((each) => {
       const { field, keys, tool } = each;
       const mayBeChance =

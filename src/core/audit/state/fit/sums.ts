@@ -31,7 +31,7 @@ export function sums(
   written: readonly Written[],
   columns: readonly string[],
 ): Pairing[] {
-  const { table, fields, key, column: lead } = candidate;
+  const { table, fields, key, column: lead, furtherColumns = [] } = candidate;
   const amounts = fields.filter(
     (field) =>
       field.isArgument &&
@@ -60,11 +60,31 @@ export function sums(
         .filter(({ times }) => !unit || Math.abs(times) === 1)
         .map((it) => ({ ...it, field: inUnit(it.field, unit) })),
     );
-    return plain.length > 0 ? plain : formulas(candidate, alone(written), [column], growthIn());
+    if (plain.length > 0) return plain;
+    const computed = formulas(candidate, alone(written), [column], growthIn());
+    if (computed.length > 0) return computed;
+    // Where other tools add to the same rows, few sums are right. Two different ones are no chance.
+    return amounts.flatMap((field) =>
+      SCALES.flatMap((times) => {
+        const hits = totals.flatMap(({ sample, rows: [row] }) => {
+          const amount = amountOf(sample.get(field.path)) ?? 0;
+          return row &&
+            Math.abs(amount * times) > 3 &&
+            isNear(growthIn()(row, column), amount * times)
+            ? amount
+            : [];
+        });
+        return new Set(hits).size >= Math.max(2, totals.length / 4)
+          ? { field, column, times, weight: 1 }
+          : [];
+      }),
+    );
   };
   const read = totals.slice(0, ROWS_TRIED).flatMap(({ sample, rows: [row, other] }) => {
     const readings =
-      row && !other ? readingsOf(sample.shown ?? [], Infinity, table, row, [lead]) : [];
+      row && !other
+        ? readingsOf(sample.shown ?? [], Infinity, table, row, [lead, ...furtherColumns])
+        : [];
     return row && readings.length > 0 ? { sample, row, readings } : [];
   });
   const byReads = (column: string): Pairing[] =>
