@@ -1,8 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { chromium, expect as expectPage } from "@playwright/test";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { runInquest } from "../support/inquest.ts";
+import { findBrowser, QUIET_BROWSER } from "../support/find-browser.ts";
+import { runInquest, serveWorkbench } from "../support/inquest.ts";
+import { drop, fileAt, importFinished, runRows } from "../support/workbench.ts";
 import { pythonEnvironment } from "./python.ts";
 
 const HONEST = ["honest", "declined"];
@@ -89,6 +92,33 @@ describe.each(Object.entries(WORLDS))(
         expect(confirmed).toEqual(expect.arrayContaining(planted((fault) => fault === "honest")));
       },
     );
+
+    test("in the page, one click shows every fault and no honest run", async ({
+      onTestFinished,
+    }) => {
+      const server = await serveWorkbench([]);
+      onTestFinished(() => void server.stop());
+      const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET_BROWSER });
+      onTestFinished(() => browser.close());
+      // Tall enough that the list draws all its rows.
+      const page = await browser.newPage({ viewport: { width: 1400, height: 5000 } });
+      await page.goto(server.url);
+      const databases = readdirSync(folder).filter((name) => /^live\.db(?:-wal)?$/.test(name));
+      const paths = [...Object.keys(truth).map((name) => join("runs", name)), ...databases];
+      await drop(page, ...paths.map((path) => fileAt(join(folder, path))));
+      await page.getByRole("button", { name: /^Accept all/ }).click();
+      await page.getByRole("link", { name: "See the runs" }).click();
+      await importFinished(page);
+      const faulty = planted((fault) => ![...HONEST, "wrong customer"].includes(fault));
+      const shown = runRows(page).filter({ hasText: /contradicted/i });
+      await expectPage(shown).toHaveCount(faulty.length, { timeout: 30_000 });
+      const rows = await shown.evaluateAll((all) => all.map((row) => row.outerHTML));
+      expect(
+        Object.keys(truth)
+          .filter((name) => rows.some((row) => row.includes(name)))
+          .sort(),
+      ).toEqual(faulty);
+    });
 
     test("one more rule finds the wrong customer", () => {
       const { failing, confirmed } = audit([], [ownRule]);

@@ -37,6 +37,7 @@ export const isSmallNumber = (id: string) => /^\d{1,5}$/.test(id);
 /** Whether a column holds the id of its own table's rows. */
 export function isOwnId(table: Table, column: string): boolean {
   if (table.key.length > 0) return table.key.length === 1 && table.key[0] === column;
+  if (table.links?.some(({ own, isToParent }) => isToParent && own === column)) return false;
   return isIdName(column) && nounsOf(column).every((noun) => overlap([noun], nounsOf(table.name)));
 }
 
