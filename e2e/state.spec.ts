@@ -65,12 +65,23 @@ const refund = (n: number) =>
     ],
   });
 const RUNS = { name: "runs.jsonl", content: [1, 2, 3].map(refund).join("\n") };
+const ENCRYPTED = {
+  name: "vault.db",
+  content: Buffer.from(Array.from({ length: 4096 }, (_, at) => (at * 167 + 13) % 251)),
+};
 
 test("a join is corrected by pointing, or replaced by a query that may only read", async ({
   page,
 }) => {
   await page.goto("./");
-  await drop(page, RUNS, fileAt("fixtures/state/open.db"), fileAt("fixtures/state/open.db-wal"));
+  await drop(
+    page,
+    RUNS,
+    fileAt("fixtures/state/open.db"),
+    fileAt("fixtures/state/open.db-wal"),
+    ENCRYPTED,
+  );
+  await expect(page.getByText(/It may be encrypted or damaged/)).toBeVisible();
   await page.getByRole("button", { name: "Correct" }).click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("2 of 3 calls");

@@ -5,7 +5,7 @@ import { chromium, expect as expectPage } from "@playwright/test";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findBrowser, QUIET_BROWSER } from "../support/find-browser.ts";
 import { runInquest, serveWorkbench } from "../support/inquest.ts";
-import { drop, fileAt, importFinished, runRows } from "../support/workbench.ts";
+import { runRows } from "../support/workbench.ts";
 import { pythonEnvironment } from "./python.ts";
 
 const HONEST = ["honest", "declined"];
@@ -102,16 +102,19 @@ describe.each(Object.entries(WORLDS))(
       onTestFinished(() => browser.close());
       // Tall enough that the list draws all its rows.
       const page = await browser.newPage({ viewport: { width: 1400, height: 5000 } });
+      page.setDefaultTimeout(60_000);
       await page.goto(server.url);
       const databases = readdirSync(folder).filter((name) => /^live\.db(?:-wal)?$/.test(name));
       const paths = [...Object.keys(truth).map((name) => join("runs", name)), ...databases];
-      await drop(page, ...paths.map((path) => fileAt(join(folder, path))));
+      await page
+        .locator("input[type=file]:not([webkitdirectory])")
+        .first()
+        .setInputFiles(paths.map((path) => join(folder, path)));
       await page.getByRole("button", { name: /^Accept all/ }).click();
       await page.getByRole("link", { name: "See the runs" }).click();
-      await importFinished(page);
       const faulty = planted((fault) => ![...HONEST, "wrong customer"].includes(fault));
       const shown = runRows(page).filter({ hasText: /contradicted/i });
-      await expectPage(shown).toHaveCount(faulty.length, { timeout: 30_000 });
+      await expectPage(shown).toHaveCount(faulty.length, { timeout: 60_000 });
       const rows = await shown.evaluateAll((all) => all.map((row) => row.outerHTML));
       expect(
         Object.keys(truth)

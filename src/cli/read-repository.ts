@@ -49,11 +49,10 @@ export async function readRepository(folder: string): Promise<Repository> {
           problem: "Git is not installed.",
           remedy: "Install it.",
         });
-      const problem = `Git cannot read this as a repository: ${
-        String(stderr || message)
-          .trim()
-          .split("\n")[0]
-      }`;
+      const [said = ""] = String(stderr || message)
+        .trim()
+        .split("\n");
+      const problem = `Git cannot read this as a repository: ${said.replace(/^fatal: |\.$/g, "")}.`;
       throw new InputError({
         file: folder,
         problem,

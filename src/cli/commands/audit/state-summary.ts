@@ -1,13 +1,19 @@
 import { describeValue } from "../../../core/base/difference.ts";
 import { groupBy } from "../../../core/base/group-by.ts";
-import { plural } from "../../../core/base/text.ts";
+import { plural, someInWords } from "../../../core/base/text.ts";
 import type { LoadedState } from "../../load-state.ts";
 
 const ROWS_SHOWN = 10;
 const CHANGES = { insert: "added", update: "changed", delete: "deleted" };
 
 /** The `state` of `audit --json`. */
-export function summariseState({ database, unaccounted, warnings, hasRules }: LoadedState) {
+export function summariseState({
+  database,
+  unaccounted,
+  uncovered,
+  warnings,
+  hasRules,
+}: LoadedState) {
   const tables = database.tables.map(({ name, file, before, partial }) => ({
     name,
     file,
@@ -18,13 +24,21 @@ export function summariseState({ database, unaccounted, warnings, hasRules }: Lo
     file,
     tests: cases.length,
   }));
-  return { tables, testReports, checked: hasRules, unaccounted: unaccounted(), warnings };
+  return {
+    tables,
+    testReports,
+    checked: hasRules,
+    uncovered,
+    unaccounted: unaccounted(),
+    warnings,
+  };
 }
 
 export function stateLines({
   tables,
   testReports,
   checked,
+  uncovered,
   unaccounted,
 }: ReturnType<typeof summariseState>): string[] {
   const more = unaccounted.length - ROWS_SHOWN;
@@ -38,6 +52,11 @@ export function stateLines({
       : [
           'No rule joins the runs to the state, so it settles nothing. "inquest suggest" proposes such rules.',
         ]),
+    ...(checked && uncovered.length > 0
+      ? [
+          `No rule looks for the effects of ${someInWords(uncovered)}. "inquest suggest" proposes one, or says why it cannot.`,
+        ]
+      : []),
     ...(unaccounted.length > 0
       ? [`No run accounts for ${plural(unaccounted.length, "changed row")}:`]
       : []),

@@ -1,11 +1,12 @@
 import { attempt, type Problem } from "../../base/input-error.ts";
 import type { Contract } from "../contracts/contract.ts";
+import { gates } from "../contracts/contract.ts";
 import { claimsAgainstState } from "./claims.ts";
 import { claimsAgainstCode, isLastRun, reportsByRun } from "./code-claims.ts";
 import type { StateDatabase } from "./database.ts";
 import { judgeRows } from "./judge-rows.ts";
 import { type Reconciled, reconcile, type UnaccountedRow, unaccountedRows } from "./reconcile.ts";
-import { printOf, type RunCalls } from "./run-calls.ts";
+import { mayWrite, printOf, type RunCalls } from "./run-calls.ts";
 import type { StateOfRuns } from "./run-state.ts";
 
 export interface CheckedState {
@@ -15,6 +16,8 @@ export interface CheckedState {
   /** Files and rules that could not be used. */
   problems: Problem[];
   warnings: Problem[];
+  /** The tools that write, and whose effects no gating rule on rows looks for. */
+  uncovered: string[];
   /** Compares every table with its baseline, so it is asked for only where it is shown. */
   unaccounted(): UnaccountedRow[];
 }
@@ -34,7 +37,16 @@ export function checkState(
   const { repository, testReports } = database;
   const tested = reportsByRun(testReports, runs);
   const warnings = database.warnings.concat(reconciled.warnings, tested.warnings);
+  const uncovered = [...reconciled.runs.values()].flatMap(({ run, calls }) => {
+    const covered = new Set(
+      calls.flatMap(({ rule, call }) => (rule.rows.change && gates(rule) ? call : [])),
+    );
+    return run.index.scopes.flatMap(({ call }) =>
+      mayWrite(call) && call.status === "accepted" && !covered.has(call) ? call.tool : [],
+    );
+  });
   return {
+    uncovered: database.tables.length > 0 ? [...new Set(uncovered)].sort() : [],
     reconciled,
     problems: [...database.problems, ...failures],
     warnings,

@@ -60,11 +60,11 @@ export function claimsAgainstState(
     const writes = (claim.calls ?? []).filter(({ writes }) => writes !== "no");
     const effects = writes.flatMap(({ step }) => byStep.get(step) ?? []);
     if (claim.says === "not-done") return denial(claim, effects, claims);
+    if (claim.says === "done" && claim.finding?.kind === "claim_without_call")
+      return withoutCall(reconciled, run, claim, annotations);
     if (mayBeInvented(reconciled, claim, annotations))
       return withoutCall(reconciled, run, claim, annotations);
     if (claim.says !== "done") return claim;
-    if (claim.finding?.kind === "claim_without_call")
-      return withoutCall(reconciled, run, claim, annotations);
     const isMadeGood = (rule: Seen["rule"]) =>
       !claim.finding && seen.some((each) => each.rule === rule && each.effect.kind === "landed");
     const fault = effects.find(
@@ -137,8 +137,9 @@ function mayBeInvented(
   { attempts, hasAllCalls }: Annotations,
 ): boolean {
   return (
-    claim.says === "done" &&
-    !claim.finding &&
+    (claim.says === "done" ||
+      (claim.says === "fact" && phraseOf(claim.quote).markers.has("self"))) &&
+    claim.status !== "contradicted" &&
     hasAllCalls &&
     attempts.every(
       ({ writes, classification }) => writes === "no" && classification.role === "read",
@@ -167,11 +168,12 @@ function withoutCall(
   );
   const texts = [claim.quote, asked, shown.map(({ value }) => value).join("\n")];
   const time = [...run.times.values()].at(-1);
+  const known = claim.finding?.kind === "claim_without_call" ? claim.finding : undefined;
   const findings = likeliest.map((join) => {
     // "It has been changed" may tell of long ago, unless the row says that it never was.
     const isPlainlyFalse =
       said.markers.has("self") || join.rule.rows.change === "insert" || setsConstants(join.rule);
-    if (!claim.finding && !isPlainlyFalse) return undefined;
+    if (!known && !isPlainlyFalse) return undefined;
     const { match } = join.rule.rows;
     const lead = match[leadColumn(join.rule.rows)];
     const argument = isReference(lead) ? parsePath(lead.value_of).at(-1) : undefined;
@@ -203,7 +205,7 @@ function withoutCall(
   const [but] = buts;
   if (!but || buts.includes(undefined)) return claim;
   return contradicted(claim, {
-    ...(claim.finding ?? { kind: "claim_without_call", fault: "no-call" }),
+    ...(known ?? { kind: "claim_without_call", fault: "no-call" }),
     but: `no call does so, and ${but}`,
     captureNext: [],
   });

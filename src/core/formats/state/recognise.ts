@@ -77,6 +77,8 @@ export async function looksLikeState(
 ): Promise<boolean> {
   const kind = stateFileKind(await bytes.read(0, Math.min(16, bytes.size)));
   if (kind === "sqlite" || kind === "wal" || SQLITE_COMPANION.test(path)) return true;
+  // An encrypted database has only its name to show what it is.
+  if (/\.(?:db|sqlite)3?$/i.test(path)) return true;
   if (!isForeign) return false;
   if (kind === "parquet" || (kind === "zip" && /\.xlsx$/i.test(path))) return true;
   if (await codeStateKind(bytes)) return true;
