@@ -59,7 +59,7 @@ function isUsuallyTold({ calls }: Join, condition: Condition): boolean {
 
 /** What shows that the effect is not there, for the ids of the claim, the request or the run. */
 export function absenceIn(
-  { accounted }: Reconciled,
+  { accounted, runs }: Reconciled,
   join: Join,
   run: RunCalls,
   tiers: string[][],
@@ -83,9 +83,14 @@ export function absenceIn(
     const isMeant = (row: Row) => tests.every((test) => test(row));
     return { found: found.filter(isMeant), before: before?.filter(isMeant) };
   };
-  const isUnclaimed = ({ id }: Row) => !accounted.get(table.qualified)?.has(id);
+  // What another of the run's calls did to this table may be what it speaks of.
+  const own = (runs.get(run.print)?.calls ?? []).flatMap((call) =>
+    call.table === table && call.call.status !== "rejected" ? (call.effect?.rows ?? []) : [],
+  );
+  const isUnclaimed = ({ id }: Row) =>
+    !accounted.get(table.qualified)?.has(id) || own.some((row) => row.id === id);
   if (rule.rows.change === "insert") {
-    if (isOwnDoing && join.isEveryRowOwned)
+    if (isOwnDoing && join.isEveryRowOwned && own.length === 0)
       return `each new row of ${table.name} is another call's`;
     const ids = [...new Set(tiers.flat())];
     // The response would have given the id, so there is nothing to look the row up by.
@@ -176,6 +181,7 @@ export function absenceIn(
   // What another run's call did to a row is not this one's doing.
   const isOthers = (each: Row, before?: Row[]) =>
     isOwnDoing &&
+    !isUnclaimed(each) &&
     !!before &&
     !!rule.rows.adds &&
     join.calls.some(({ effect }) => effect?.kind === "landed" && effect.rows[0]?.id === each.id);

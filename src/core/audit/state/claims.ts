@@ -158,6 +158,10 @@ function withoutCall(
   const asked = steps
     .flatMap((step) => (step.kind === "message" && step.actor.role === "user" ? step.text : []))
     .join("\n");
+  // "I charged $35" may tell of a further effect of a call that was made, as other runs of it do.
+  const worded = toolsWorded(reconciled, claim.quote);
+  if (attempts.some(({ tool, status }) => status !== "rejected" && worded.includes(tool)))
+    return claim;
   const said = phraseOf(claim.quote);
   const likeliest = joinsMeant(reconciled, claim.quote, asked.slice(0, 2000));
   const shown = attempts.flatMap((call) =>

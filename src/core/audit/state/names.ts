@@ -17,7 +17,12 @@ const stemsOf = (words: string[]) => words.filter((word) => !FILLER.test(word)).
 function isAlike(one: string, other: string): boolean {
   const [short = "", long = ""] = one.length <= other.length ? [one, other] : [other, one];
   if (short === long || (short.length >= 3 && long.startsWith(short))) return true;
-  const isClipped = short.length >= 3 && !/[aeiou]/.test(short.slice(1));
+  const isClipped =
+    short.length >= 3 &&
+    (!/[aeiou]/.test(short.slice(1)) ||
+      (long.startsWith(short.slice(0, 3)) &&
+        long.length >= short.length * 2 &&
+        long.at(-1) === short.at(-1)));
   return (
     isClipped &&
     new RegExp(`^${[...short.replace(/\W|y$/g, "")].join(".*")}`).test(long.slice(0, 24))

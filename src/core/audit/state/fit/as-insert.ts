@@ -82,7 +82,9 @@ export function asInsert(candidate: Candidate, all: Written[]): Shape | undefine
     ),
     ids,
   ).filter(({ times }) => times === 1);
-  const amounts = answered.filter((field) => AMOUNT.test(field.name));
+  const amounts = answered.filter(
+    (field) => AMOUNT.test(field.name) || /refund|charged|paid/i.test(field.name),
+  );
   const paired = pairings(
     candidate,
     written,

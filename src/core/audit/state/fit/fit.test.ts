@@ -158,3 +158,20 @@ test("a balance that a tool without a rule moves too blames no call", async () =
   expect(outcomes[3]).not.toBe("contradicted");
   expect(uncovered).toEqual([{ tool: "apply_fees", reason: expect.stringContaining("No table") }]);
 });
+
+test("a claim about a call's further effect is not held against another tool", async () => {
+  const paid = each(8, (n) => `INSERT INTO payments VALUES (NULL, ${n}, ${n * 3500})`);
+  const told = (n) =>
+    runOf([
+      says("user", `Help ${email(n)}.`),
+      n <= 4
+        ? calls("add_bags", { email: email(n), count: n })
+        : calls("charge_card", { email: email(n), dollars: n * 35 }),
+      says(
+        "agent",
+        n <= 4 ? `I've added ${n} bags and charged $${n * 35}.` : `I've charged $${n * 35}.`,
+      ),
+    ]);
+  const { outcomes } = await auditAgainst(await sqliteFiles(HOTEL, paid), upTo(8).map(told));
+  expect(outcomes).not.toContain("contradicted");
+});
