@@ -1,6 +1,6 @@
 // For the ingest benchmark: lists the runs of a file as the page first does, and counts them.
 
-import { type ListedRun, outlineSource } from "../core/investigation/listing.ts";
+import { type ListedRun, outlineSource } from "../core/investigation/source-rows.ts";
 import { collectInputs } from "./inputs.ts";
 import { printLines } from "./terminal.ts";
 

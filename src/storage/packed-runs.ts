@@ -1,4 +1,4 @@
-import type { ListedRun } from "../core/investigation/listing.ts";
+import type { ListedRun } from "../core/investigation/source-rows.ts";
 import type { Listing } from "./database.ts";
 
 /**

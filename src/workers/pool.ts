@@ -12,6 +12,11 @@ export class WorkerPool<Api> {
     this.#freePlaces = size;
   }
 
+  /** Whether a task would start at once. */
+  get hasRoom(): boolean {
+    return this.#freePlaces > 0;
+  }
+
   /** Aborting ends the worker, since a task deep in a parse cannot hear a message. */
   async run<Value>(
     task: (api: Remote<Api>) => Promise<Value>,

@@ -9,7 +9,7 @@ const pool = (size: number) => new WorkerPool<Tasks>(spawn, size);
 const interactive = pool(2);
 /** For work over whole sources. It leaves a core for the page. */
 const bulk = pool(Math.max(1, Math.min(4, navigator.hardwareConcurrency - 1)));
-/** These share a large file with the bulk worker that reads it, which must never wait for its own pool. */
+/** These help with a large import. A bulk worker waits for them, so they are a pool of their own. */
 export const SHARING_WORKERS = Math.min(7, navigator.hardwareConcurrency - 1);
 const sharing = pool(Math.max(1, SHARING_WORKERS));
 /** For jobs, which mostly wait on a model. */
@@ -18,6 +18,7 @@ const jobs = pool(8);
 /** One group of tasks. Without a pool it has a worker to itself, which can hold state between calls. */
 function on<Name extends keyof Tasks>(name: Name, workers = pool(1)) {
   return {
+    hasRoom: () => workers.hasRoom,
     run: <Value>(task: (tasks: Remote<Tasks[Name]>) => Promise<Value>, signal?: AbortSignal) =>
       workers.run((worker) => task(worker[name] as unknown as Remote<Tasks[Name]>), signal),
   };
@@ -27,6 +28,7 @@ export const viewWorker = on("runs", interactive);
 export const boardWorker = on("board", interactive);
 export const labViewWorker = on("lab", interactive);
 export const whyViewWorker = on("why", interactive);
+export const fileWorkers = on("files", bulk);
 export const bulkWorkers = on("runs", bulk);
 export const sharingWorkers = on("runs", sharing);
 export const archiveWorker = on("archive", jobs);

@@ -10,7 +10,7 @@ import { asUtf8 } from "../core/io/utf8-source.ts";
 import { type Archive, readArchive } from "../storage/archive.ts";
 import { MANIFEST_NAME } from "../storage/archive-names.ts";
 import { archiveOfReport } from "../storage/from-report.ts";
-import type { DroppedFile } from "./tasks/runs.ts";
+import type { DroppedFile } from "./tasks/files.ts";
 
 type OnProgress = (fraction: number) => void;
 

@@ -8,6 +8,7 @@ export function taskLoaders(renderer: () => Promise<ReportRenderer>) {
     calibration: async () => (await import("./tasks/calibration.ts")).tasks,
     decisions: async () => (await import("./tasks/decisions.ts")).tasks,
     evaluation: async () => (await import("./tasks/evaluation.ts")).tasks,
+    files: async () => (await import("./tasks/files.ts")).tasks,
     fix: async () => (await import("./tasks/fix.ts")).tasks,
     lab: async () => (await import("./tasks/lab.ts")).tasks,
     packet: async () => (await import("./tasks/packet.ts")).tasks,

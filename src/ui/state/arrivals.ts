@@ -1,4 +1,4 @@
-import type { ListedRun } from "../../core/investigation/listing.ts";
+import type { ListedRun } from "../../core/investigation/source-rows.ts";
 import type { Listing, StoredSource } from "../../storage/database.ts";
 import { withoutRecords } from "../../storage/records.ts";
 import { showRecords } from "./persistence.ts";

@@ -1,9 +1,10 @@
 import { RULE_FILE } from "../../core/analyses/panel/custom/custom-rule.ts";
 import type { Problem } from "../../core/base/input-error.ts";
 import { plural } from "../../core/base/text.ts";
+import type { ListedRun } from "../../core/investigation/source-rows.ts";
 import type { Drop, Listing, StoredSource } from "../../storage/database.ts";
-import { bulkWorkers } from "../../workers/pools.ts";
-import type { DroppedFile } from "../../workers/tasks/runs.ts";
+import { bulkWorkers, fileWorkers } from "../../workers/pools.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { navigate } from "../kit/routing/navigation.ts";
 import { parseRoute } from "../kit/routing/route.ts";
 import { routeOfSource } from "../kit/routing/source-route.ts";
@@ -26,6 +27,8 @@ import { newId, useWorkspace } from "./workspace.ts";
 
 /** Files read at once: enough to keep the workers and the database busy. */
 const LANES = 6;
+/** Fewer are done before another worker has started. */
+const MANY_FILES = 50;
 const SMALL_FILE_BYTES = 64 * 1024;
 const NO_FILES = { problem: "That holds no files.", remedy: "Add a trace or a folder." };
 /** Checking a smaller file is too quick to be worth listing its runs first. */
@@ -42,6 +45,7 @@ export interface Following {
 
 interface Import extends JobControl {
   arrivals: Arrivals;
+  isLarge: boolean;
   heldByPath: Map<string, StoredSource[]>;
   added: { files: number; runs: number };
   repeats: number;
@@ -56,7 +60,7 @@ interface Import extends JobControl {
 async function isHeld({ path, file }: StoredSource, { heldByPath, signal }: Import) {
   for (const held of heldByPath.get(path) ?? []) {
     if (held.file.size !== file.size) continue;
-    const same = bulkWorkers.run((worker) => worker.sameBytes(held.file, file), signal);
+    const same = fileWorkers.run((worker) => worker.sameBytes(held.file, file), signal);
     // A failure here must not lose the new file. If that is the unreadable one, its import says so.
     if (await same.catch(() => false)) return true;
   }
@@ -74,17 +78,24 @@ async function adoptContract({ path, file }: StoredSource, work: Import): Promis
 }
 
 /** With a second worker free, checking starts while the runs are still being found. */
-async function listNewSource(source: StoredSource, { signal, arrivals }: Import): Promise<Listing> {
+async function listNewSource(
+  source: StoredSource,
+  { signal, arrivals, isLarge }: Import,
+  onProgress: () => void,
+): Promise<Listing> {
   const checked = new AbortController();
+  const telling =
+    (stage: "outline" | "advance") => (runs: readonly ListedRun[], fraction: number) => {
+      arrivals[stage](source, runs, fraction);
+      if (runs.length > 0 || fraction > 0.05) onProgress();
+    };
   if (source.file.size > OUTLINED_BYTES) {
     const wanted = AbortSignal.any([signal, checked.signal]);
     // Whatever stops the outline also stops the full reading, which reports it.
-    outlineInWorker(source, wanted, (runs, done) => arrivals.outline(source, runs, done)).catch(
-      () => {},
-    );
+    outlineInWorker(source, wanted, telling("outline")).catch(() => {});
   }
   try {
-    return await listInWorker(source, signal, (runs, done) => arrivals.advance(source, runs, done));
+    return await listInWorker(source, signal, telling("advance"), isLarge);
   } finally {
     checked.abort();
   }
@@ -92,11 +103,16 @@ async function listNewSource(source: StoredSource, { signal, arrivals }: Import)
 
 /** A file that gives no run, fails or is cancelled leaves nothing behind. */
 async function importSource(source: StoredSource, work: Import): Promise<void> {
-  // A large file is copied while it is parsed. A small one waits, as it may be a private key.
-  const stored = source.file.size > SMALL_FILE_BYTES ? storeCopy(source, work.signal) : undefined;
+  let stored: Promise<StoredSource> | undefined;
+  const storeOnce = () => (stored ??= storeCopy(source, work.signal));
+  // A file is copied while it is parsed. A small one waits, as it may be a private key, and a
+  // large one until its reading is under way, as the copy would hold up the first rows.
+  const { size } = source.file;
+  if (size > SMALL_FILE_BYTES && size <= OUTLINED_BYTES) void storeOnce();
+  const onProgress = () => size > OUTLINED_BYTES && storeOnce();
   let kept = false;
   try {
-    const listing = await listNewSource(source, work);
+    const listing = await listNewSource(source, work, onProgress);
     const { foreign, document, problems } = listing.reading;
     if (foreign && source.path.includes("/")) work.strays.push({ path: source.path, problems });
     else reportProblems(problems);
@@ -105,7 +121,7 @@ async function importSource(source: StoredSource, work: Import): Promise<void> {
       if (!foreign && !document) work.unread = work.unread.concat(problems);
       return;
     }
-    const copy = await (stored ?? storeCopy(source, work.signal));
+    const copy = await storeOnce();
     work.signal.throwIfAborted();
     kept = true;
     await store("put", { listings: [listing] });
@@ -175,7 +191,7 @@ async function importDrop(
   given: Given,
   following?: Following,
 ): Promise<void> {
-  const sorted = await bulkWorkers.run((worker) => worker.sortDrop(files), job.signal);
+  const sorted = await fileWorkers.run((worker) => worker.sortDrop(files), job.signal);
   const isWanted = ({ path }: { path: string }) => following?.isChanged(path) ?? true;
   const [toRead, setAside] = [sorted.toRead.filter(isWanted), sorted.setAside.filter(isWanted)];
   const { manifests, problems } = sorted;
@@ -202,6 +218,7 @@ async function importDrop(
   const work: Import = {
     ...job,
     arrivals: new Arrivals(sources, job.progress),
+    isLarge: sources.length >= MANY_FILES,
     heldByPath: sourcesByPath(),
     added: { files: 0, runs: 0 },
     repeats: 0,

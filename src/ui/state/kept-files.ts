@@ -1,5 +1,5 @@
 import { MANIFEST_NAME } from "../../storage/archive-names.ts";
-import type { DroppedFile } from "../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import type { JobControl } from "./jobs.ts";
 
 const HEAD_BYTES = 1024;

@@ -1,8 +1,8 @@
 import { proxy, transfer } from "comlink";
 import type { GroupBatch } from "../../core/formats/reader/spread.ts";
-import type { ListedRun, RowBatch } from "../../core/investigation/listing.ts";
+import type { ListedRun, RowBatch } from "../../core/investigation/source-rows.ts";
 import type { Listing, StoredSource } from "../../storage/database.ts";
-import { bulkWorkers, SHARING_WORKERS, sharingWorkers } from "../../workers/pools.ts";
+import { bulkWorkers, fileWorkers, SHARING_WORKERS, sharingWorkers } from "../../workers/pools.ts";
 import { reportProblems, unexpectedProblem } from "./activity.ts";
 import { needsCounting, saveCounted } from "./counting.ts";
 import { type JobControl, runJob } from "./jobs.ts";
@@ -24,7 +24,7 @@ function collecting(runs: ListedRun[], signal: AbortSignal, onRuns: OnRuns) {
 
 /** Finds a source's runs without checking them. Some formats give none this way. */
 export function outlineInWorker(source: StoredSource, signal: AbortSignal, onRuns: OnRuns) {
-  return bulkWorkers.run(
+  return fileWorkers.run(
     (worker) => worker.outline(source, collecting([], signal, onRuns)),
     signal,
   );
@@ -34,6 +34,7 @@ export async function listInWorker(
   source: StoredSource,
   signal: AbortSignal,
   onRuns: OnRuns,
+  isOfMany = false,
 ): Promise<Listing> {
   const settings = currentSettings();
   const runs: ListedRun[] = [];
@@ -45,7 +46,9 @@ export async function listInWorker(
     );
   // Each worker would have to join all the runs to the state for itself.
   const isShared = file.size > SHARED_BYTES && !settings.isStateUsed;
-  const found = await bulkWorkers.run(
+  const overflows = isOfMany && !isShared && !settings.isStateUsed && !bulkWorkers.hasRoom();
+  const workers = overflows && sharingWorkers.hasRoom() ? sharingWorkers : bulkWorkers;
+  const found = await workers.run(
     (worker) =>
       worker.list(
         source,

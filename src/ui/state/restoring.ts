@@ -4,7 +4,7 @@ import { changeEntry, databaseNameOf, eraseInvestigation } from "../../storage/c
 import { inDatabase } from "../../storage/database.ts";
 import { changeRecords, isEmpty, putModelRecords } from "../../storage/records.ts";
 import { archiveWorker } from "../../workers/pools.ts";
-import type { DroppedFile } from "../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { navigate } from "../kit/routing/navigation.ts";
 import { ALL_RUNS, INVESTIGATIONS, RESTORED, type Route } from "../kit/routing/route.ts";
 import { reportProblems, showToast, useActivity } from "./activity.ts";

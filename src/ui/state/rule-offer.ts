@@ -4,7 +4,7 @@ import { SCRIPT_LIMITS, TOO_LONG } from "../../core/analyses/panel/custom/script
 import { InputError } from "../../core/base/input-error.ts";
 import { memoryBytes } from "../../core/io/byte-source.ts";
 import { readDocumentText } from "../../core/io/document-text.ts";
-import type { DroppedFile } from "../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { reportProblems, showToast, type Toast, unexpectedProblem } from "./activity.ts";
 
 export interface OfferedRule {

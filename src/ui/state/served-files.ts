@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { growthAfter } from "../../core/formats/under-way.ts";
 import type { ServedFile } from "../../core/io/served-file.ts";
-import type { DroppedFile } from "../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { reportProblems, unexpectedProblem } from "./activity.ts";
 import { settleSources } from "./growing.ts";
 import { importChanges, importFiles } from "./importing.ts";

@@ -2,7 +2,7 @@ import { InputError, type Problem } from "../../core/base/input-error.ts";
 import type { ReportRenderer } from "../../core/investigation/investigation.ts";
 import { type Archive, writeArchive } from "../../storage/archive.ts";
 import { readKept } from "../read-kept.ts";
-import type { DroppedFile } from "./runs.ts";
+import type { DroppedFile } from "./files.ts";
 
 export const tasksWith = (renderer: () => Promise<ReportRenderer>) => ({
   write: writeArchive,

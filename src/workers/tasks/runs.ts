@@ -1,4 +1,4 @@
-import { type Remote, releaseProxy, transfer } from "comlink";
+import { transfer } from "comlink";
 import type { Alignment } from "../../core/analyses/compare/alignment.ts";
 import type { ComparisonRequest } from "../../core/analyses/compare/analysis.ts";
 import { nearer } from "../../core/analyses/compare/nearest.ts";
@@ -12,18 +12,11 @@ import { type RunRecord, recordRun } from "../../core/audit/runs/run-record.ts";
 import { type RunMatches, searchSource } from "../../core/audit/runs/search.ts";
 import { problemOf } from "../../core/base/input-error.ts";
 import { SLICE } from "../../core/base/sliced.ts";
-import { gatherSources } from "../../core/formats/gather-sources.ts";
 import type { GroupBatch } from "../../core/formats/reader/spread.ts";
 import { concernsOf, fingerprinted } from "../../core/investigation/gate/concerns.ts";
-import {
-  checkedRow,
-  type ListingThreads,
-  listBatch,
-  listSource,
-  outlineSource,
-  type RowBatch,
-} from "../../core/investigation/listing.ts";
-import { blobBytes, sameBytes } from "../../core/io/byte-source.ts";
+import { checkedRow, listBatch, listSource } from "../../core/investigation/listing.ts";
+import type { ListingThreads } from "../../core/investigation/source-rows.ts";
+import { blobBytes } from "../../core/io/byte-source.ts";
 import { readDocumentText } from "../../core/io/document-text.ts";
 import { ofKind, type Result } from "../../core/model/result.ts";
 import type { Run } from "../../core/model/run.ts";
@@ -31,55 +24,14 @@ import { runKey } from "../../core/model/run-key.ts";
 import type { StoredSource } from "../../storage/database.ts";
 import { openStoredRun, type StoredRun } from "../stored-run.ts";
 import { openSettings, type StoredSettings } from "../stored-settings.ts";
-
-export interface DroppedFile {
-  path: string;
-  file: Blob;
-  side?: StoredSource["side"];
-}
+import { type DroppedFile, delivering, type RowSink } from "./files.ts";
 
 export type RecordPage = Pick<Run, "steps"> & { results: Result[] };
 
-type RowSink = (rows: RowBatch, fraction: number) => void;
-
-/** The rows travel on their own channel, so the answer could otherwise overtake them. */
-async function delivering<Answer>(sink: RowSink, work: (onRows: RowSink) => Promise<Answer>) {
-  const remoteSink = sink as Remote<RowSink>;
-  let delivered: Promise<void> | undefined;
-  const answer = await work((rows, fraction) => {
-    delivered = remoteSink(rows, fraction);
-  });
-  await delivered;
-  remoteSink[releaseProxy]();
-  return answer;
-}
-
 export const tasks = {
-  async sortDrop(files: DroppedFile[]) {
-    const given = files.map(({ path, file }) => ({ path, file, bytes: blobBytes(file) }));
-    const blobs = new Map(given.map(({ bytes, file }) => [bytes, file]));
-    const sorted = await gatherSources(given);
-    const toRead: DroppedFile[] = [];
-    for (const { path, bytes } of sorted.toRead) {
-      const file = blobs.get(bytes) ?? new Blob([(await bytes.read(0, bytes.size)) as BlobPart]);
-      toRead.push({ path, file });
-    }
-    return {
-      toRead,
-      problems: sorted.problems,
-      setAside: sorted.setAside.map(({ file, reason }) => ({ path: file.path, reason })),
-      manifests: sorted.manifests,
-    };
-  },
-
-  sameBytes: (first: Blob, second: Blob) => sameBytes(blobBytes(first), blobBytes(second)),
-
   /** As JSON, or what is wrong with a contract in YAML. */
   contractText: async (file: Blob) =>
     contractAsJson(await readDocumentText(blobBytes(file))).catch(problemOf),
-
-  outline: ({ id, path, file }: DroppedFile & { id: string }, sink: RowSink) =>
-    delivering(sink, (onRows) => outlineSource({ id, path, bytes: blobBytes(file) }, onRows)),
 
   async list(
     { id, path, file, growth }: DroppedFile & Pick<StoredSource, "id" | "growth">,

@@ -1,6 +1,6 @@
 import type { RuleKind } from "../../../core/analyses/panel/rules.ts";
 import { bulkWorkers, stateWorker } from "../../../workers/pools.ts";
-import type { DroppedFile } from "../../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../../workers/tasks/files.ts";
 import { tagRuns } from "../../state/editing.ts";
 import { importFiles } from "../../state/importing.ts";
 import { storeRule } from "../../state/panel-rules.ts";

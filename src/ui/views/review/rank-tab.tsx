@@ -7,7 +7,7 @@ import { markTag, RUN_MARKS, type RunMark } from "../../../core/audit/runs/marks
 import type { RunRow } from "../../../core/audit/runs/run-row.ts";
 import { fingerprintOf } from "../../../core/audit/runs/same-runs.ts";
 import { plural } from "../../../core/base/text.ts";
-import type { ListedRun } from "../../../core/investigation/listing.ts";
+import type { ListedRun } from "../../../core/investigation/source-rows.ts";
 import type { RunKey } from "../../../core/model/run-key.ts";
 import type { Tag } from "../../../storage/database.ts";
 import { askWorkers, rankWorker } from "../../../workers/pools.ts";

@@ -1,6 +1,6 @@
 import { ClipboardPaste, FilePlus2, FolderOpen, type LucideIcon } from "lucide-react";
 import { type ChangeEvent, useRef, useState } from "react";
-import type { DroppedFile } from "../../../workers/tasks/runs.ts";
+import type { DroppedFile } from "../../../workers/tasks/files.ts";
 import { Button, IconButton } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { importFiles, importText } from "../../state/importing.ts";
