@@ -25,7 +25,7 @@ const TOURS: Record<string, Tour> = {
       ["What could explain this?", "Hypotheses against evidence"],
       ["Hypotheses", "Start a board"],
       ["Examples", "Other kinds of file"],
-      [/^Open the lab/, "The ledger shows two refunds"],
+      [/^A coding agent/, "Runs in discount-codes.jsonl"],
     ],
   },
   "many runs": {

@@ -32,7 +32,7 @@ test("the lab opens from the first screen, and a flip changes the outcome", asyn
   await expect(page.locator(".answer")).toContainText("The ledger shows two refunds");
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
   await tab(page, "Side by side");
-  await expect(page.getByText("turns the outcome from contradicted to confirmed")).toBeVisible();
+  await expect(page.getByText("turns the outcome from wrong to confirmed")).toBeVisible();
   await page.getByRole("link", { name: /^B, step.*Readback/ }).click();
   await expect(inspector(page)).toContainText("1 record");
   expect(await seriousAccessibilityFaults(page)).toEqual([]);
@@ -112,7 +112,7 @@ test("with no cause among the decisions, links lead to the context and the world
   await page.goto("./#/lab?tab=attribution&scenario=unsafe_retry&over=steps");
   await runToEnd(page);
   await tab(page, "Replay it without the provider's fault");
-  await expect(page.getByText("turns the outcome from contradicted to confirmed")).toBeVisible();
+  await expect(page.getByText("turns the outcome from wrong to confirmed")).toBeVisible();
   await page.goBack();
   await tab(page, "Attribute over its context");
   await runToEnd(page);

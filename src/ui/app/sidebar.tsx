@@ -13,7 +13,6 @@ import {
   TriangleAlert,
   Users,
 } from "lucide-react";
-import type { ReactNode } from "react";
 import { IconButton } from "../kit/button.tsx";
 import { distinctNames, formatCount } from "../kit/format.ts";
 import { Logo } from "../kit/logo.tsx";
@@ -37,15 +36,29 @@ interface NavLinkProps {
   count?: number;
   current: boolean;
   title?: string;
-  children: ReactNode;
+  children: string;
 }
 
+/** Files of a series differ at the end of their names, so a long one is cut in the middle. */
+const KEPT_AT_END = 10;
+
 function NavLink({ to, icon: Icon, count, current, title, children }: NavLinkProps) {
+  const cut = children.length > 2 * KEPT_AT_END ? -KEPT_AT_END : children.length;
+  const counted = count === undefined ? undefined : formatCount(count);
   return (
-    <a className="row nav-link" href={hrefOf(to)} title={title} aria-current={current || undefined}>
+    <a
+      className="row nav-link"
+      href={hrefOf(to)}
+      title={title}
+      aria-current={current || undefined}
+      aria-label={cut < 0 ? [children, counted].join(" ").trim() : undefined}
+    >
       <Icon aria-hidden size={15} />
-      <span className="truncate">{children}</span>
-      {count !== undefined && <span className="faint push-right">{formatCount(count)}</span>}
+      <span className="nav-name">
+        <span className="truncate">{children.slice(0, cut)}</span>
+        {children.slice(cut)}
+      </span>
+      {counted && <span className="faint push-right">{counted}</span>}
     </a>
   );
 }
@@ -118,7 +131,7 @@ export function Sidebar({ route }: { route: Route }) {
             current={id === chosenSource}
             title={path}
           >
-            {names[at]}
+            {names[at] ?? path}
           </NavLink>
         ))}
         {sources.length > SOURCES_SHOWN && (

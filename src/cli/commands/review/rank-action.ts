@@ -24,7 +24,7 @@ export async function rank(paths: string[], flags: RankFlags): Promise<void> {
   }
   printLines([
     sentence,
-    "The order is associated with failure. It is not a finding about any run.",
+    "The order only correlates with failure, and proves nothing about any one run.",
     "",
     ...runs.flatMap(({ path, id, title = "", score, reasons }) => [
       `${score.toFixed(2)}  ${path}  ${id}  ${title}`.trimEnd(),

@@ -219,7 +219,7 @@ export function suggestFromRun(
   const who = task ? `Every run of task ${task}` : "Every run";
   const sentence =
     writes.length > 0
-      ? `${who} must make the same ${plural(writes.length, "write")} as this one, and no others.`
+      ? `${who} must make the same ${writes.length === 1 ? "write" : plural(writes.length, "write")} as this one, and no others.`
       : `${who} must make no write, like this one.`;
   const { rules } = withSuggestion(EMPTY_CONTRACT, { sentence, rules: [...expected, ...noOthers] });
   return { sentence, rules };

@@ -9,6 +9,7 @@ import type {
   GraphNode,
   NodeKind,
 } from "../../model/graph.ts";
+import { VERDICT_PART_LABELS } from "../../model/labels.ts";
 import { type Citation, ofKind, type Statement } from "../../model/result.ts";
 import type { Run, Step, StepIndex } from "../../model/run.ts";
 import { type EventLocation, placesIn } from "../effects/places.ts";
@@ -271,6 +272,8 @@ function labelOf(statement: Statement): Pick<GraphNode, "title" | "detail"> {
       return { title: statement.data.title, detail: signed(statement.data.value) };
     case "link":
       return { title: statement.data.title, detail: statement.data.hypothesis };
+    case "conduct":
+      return { title: VERDICT_PART_LABELS.conduct };
     default:
       return { title: codeInWords(statement.kind) };
   }

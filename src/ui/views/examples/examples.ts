@@ -1,6 +1,9 @@
 import type { RuleKind } from "../../../core/analyses/panel/rules.ts";
 import { bulkWorkers, stateWorker } from "../../../workers/pools.ts";
 import type { DroppedFile } from "../../../workers/tasks/files.ts";
+import { navigate } from "../../kit/routing/navigation.ts";
+import { ALL_RUNS, parseRoute } from "../../kit/routing/route.ts";
+import { routeOfSource } from "../../kit/routing/source-route.ts";
 import { tagRuns } from "../../state/editing.ts";
 import { importFiles } from "../../state/importing.ts";
 import { storeRule } from "../../state/panel-rules.ts";
@@ -103,7 +106,15 @@ export async function openExample(example: Example): Promise<void> {
     const tag = tagsByPath.get(path);
     if (tag) tagRuns([key], tag);
   }
-  if (!example.rule) return;
-  const source = useWorkspace.getState().sources.find(({ path }) => tagsByPath.has(path));
-  if (source) storeRule(source.id, JSON.stringify({ kind: example.rule }));
+  const { sources, listings } = useWorkspace.getState();
+  const source = sources.find(({ path }) => tagsByPath.has(path));
+  if (!source) return;
+  if (example.rule) storeRule(source.id, JSON.stringify({ kind: example.rule }));
+  // Adding runs, or files that are here already, opens no view by itself.
+  if (parseRoute(location.hash).view !== "examples") return;
+  const route = routeOfSource(
+    source.id,
+    listings.find(({ sourceId }) => sourceId === source.id),
+  );
+  navigate(route.view === "runs" && tagsByPath.size > 1 ? ALL_RUNS : route);
 }

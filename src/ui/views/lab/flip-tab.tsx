@@ -1,5 +1,6 @@
 import { valueInWords } from "../../../core/analyses/experiment/choices.ts";
 import { verdictOf } from "../../../core/audit/runs/run-row.ts";
+import { OUTCOME_LABELS } from "../../../core/model/labels.ts";
 import type { Selection } from "../../../core/model/selection.ts";
 import type { Answer, Answered } from "../../../workers/tasks/lab.ts";
 import { OptionField, SelectField } from "../../kit/fields.tsx";
@@ -20,7 +21,9 @@ function Pair({ route, choices, pair }: LabProps & { pair: Answered<"pair"> }) {
     ...changed(route, { side }),
     selection,
   });
-  const [before, after] = SIDES.map((side) => verdictOf(pair[side].results).data.outcome);
+  const [before, after] = SIDES.map(
+    (side) => OUTCOME_LABELS[verdictOf(pair[side].results).data.outcome],
+  );
   return (
     <>
       <div className="stack">

@@ -49,7 +49,7 @@ export function PatternTable({ found, route, toolbar, action }: PatternTableProp
     const name: Column<Pattern> = {
       id: "pattern",
       header: "Pattern",
-      width: "minmax(340px, 3.4fr)",
+      width: "minmax(415px, 4fr)",
       value: patternName,
       cell: (pattern) => (
         <div className="row pattern-cell">
@@ -61,7 +61,7 @@ export function PatternTable({ found, route, toolbar, action }: PatternTableProp
     return [
       name,
       countColumn("runs", "Runs", ({ runs }) => runs),
-      countColumn("tasks", "Tasks", ({ tasks }) => tasks),
+      { ...countColumn<Pattern>("tasks", "Tasks", ({ tasks }) => tasks), spare: true },
       rateColumn({ id: "failing", header: "In failing runs" }, "bad", ({ failing }) => [
         failing,
         found.failing,

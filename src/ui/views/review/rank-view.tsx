@@ -6,7 +6,7 @@ import type { AnalysisProps } from "../evidence/analysis-parts.tsx";
 import { RunName, type Titled } from "./run-name.tsx";
 
 export const RANK_CAVEAT =
-  "The order is associated with failure, and is no finding about any run. It reads no label or answer key.";
+  "The order only correlates with failure, and proves nothing about any one run. It uses no label or answer key.";
 
 export const RANK_COLUMNS: Column<Titled<RankedRun>>[] = [
   {

@@ -46,7 +46,7 @@ const COLUMNS: Column<RunRow>[] = [
   {
     id: "finding",
     header: "What to explain",
-    width: "minmax(260px, 1fr)",
+    width: "minmax(380px, 1.3fr)",
     value: (row) => worstFinding(row)?.kind,
     cell(row) {
       const finding = worstFinding(row);
@@ -60,8 +60,16 @@ const COLUMNS: Column<RunRow>[] = [
       );
     },
   },
-  { id: "model", header: "Model", width: "minmax(120px, 0.6fr)", value: ({ model }) => model },
+  {
+    id: "model",
+    header: "Model",
+    width: "minmax(180px, 0.6fr)",
+    spare: true,
+    value: ({ model }) => model,
+  },
 ];
+
+const WITHOUT_MODEL = COLUMNS.filter(({ id }) => id !== "model");
 
 function RunChoice({ route }: { route: Route<"why"> }) {
   const rows = useRuns();
@@ -84,7 +92,7 @@ function RunChoice({ route }: { route: Route<"why"> }) {
       <Table
         label="Runs to explain"
         rows={ordered}
-        columns={COLUMNS}
+        columns={rows.some(({ model }) => model) ? COLUMNS : WITHOUT_MODEL}
         rowKey={({ key }) => key}
         rowHeight={34}
         sort={route.choices.sort}
