@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { jsonLines } from "../../src/testing/transcripts.ts";
+import { jsonLines } from "../../src/core/base/json-text.ts";
 import { Dice } from "../interop/dice.ts";
 import { runInquest } from "../support/inquest.ts";
 import { run } from "../support/process.ts";

@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { jsonLines } from "../../src/core/base/json-text.ts";
 import type { AuditedFile } from "../../src/library.ts";
 import { corpusPath, hasCorpus, onCorpus } from "../../src/testing/corpus.ts";
-import { jsonLines } from "../../src/testing/transcripts.ts";
 import { runInquest } from "../support/inquest.ts";
 import { run, runAsync } from "../support/process.ts";
 import { Dice } from "./dice.ts";

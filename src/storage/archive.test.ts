@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readArchive, writeArchive } from "./archive.ts";
 import { CONTENTS } from "./archive-shape.ts";
-import { joinTar, sliceTar } from "./tar.ts";
+import { joinTar, splitTar } from "./tar.ts";
 
 const EVERY_BYTE = Uint8Array.from({ length: 1000 }, (_, index) => index % 256);
 const { name: _, ...STORES } = CONTENTS.shape;
@@ -57,7 +57,7 @@ test("one changed byte, or a missing end, is refused by the name of the part", a
 });
 
 test("a newer file is refused, whatever else has changed in it", async () => {
-  const [name] = (await sliceTar(await write({}))).keys();
+  const [name] = (await splitTar(await write({}))).keys();
   const newer = joinTar([{ name, file: new Blob(['{"version": 99}']) }], new Date());
   await expect(readArchive(newer)).rejects.toThrow("newer Inquest, as version 99");
 });

@@ -10,7 +10,7 @@ import { CONTENTS_NAME, MANIFEST_NAME } from "./archive-names.ts";
 import { CONTENTS, MANIFEST } from "./archive-shape.ts";
 import { CONTRACT_DRAFT } from "./database.ts";
 import type { ModelRecords, Records } from "./records.ts";
-import { joinTar, sliceTar, type TarMember } from "./tar.ts";
+import { joinTar, splitTar, type TarMember } from "./tar.ts";
 
 export const ARCHIVE_VERSION = 2;
 const CHUNK_BYTES = 4 * 1024 * 1024;
@@ -25,20 +25,18 @@ export interface Archive {
 
 type OnProgress = (fraction: number) => void;
 
-/** Reads a chunk at a time. `copy` no longer depends on the disk, where the file is small enough. */
-function checksummer(totalBytes: number, onProgress: OnProgress, copies = false) {
+/** Reads a chunk at a time. */
+function checksummer(totalBytes: number, onProgress: OnProgress) {
   let done = 0;
   return async (file: Blob) => {
-    const chunks: Blob[] = [];
     let checksum = 0;
     for (let start = 0; start < file.size; start += CHUNK_BYTES) {
       const chunk = new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
       checksum = crc32(chunk, checksum);
-      if (copies) chunks.push(new Blob([chunk]));
       done += chunk.length;
       if (chunk.length === CHUNK_BYTES) onProgress(done / totalBytes);
     }
-    return { checksum, copy: new Blob(chunks) };
+    return checksum;
   };
 }
 
@@ -78,7 +76,7 @@ export async function writeArchive({ name, contents }: Archive, onProgress: OnPr
   const check = checksummer(totalBytes, onProgress);
   const listed = [];
   for (const member of members) {
-    listed.push({ name: member.name, crc32: (await check(member.file)).checksum });
+    listed.push({ name: member.name, crc32: await check(member.file) });
   }
   const manifest = { format: "inquest-archive", version: ARCHIVE_VERSION, members: listed };
   const first = { name: MANIFEST_NAME, file: new Blob([JSON.stringify(manifest, null, 2)]) };
@@ -107,16 +105,16 @@ async function jsonOf(members: ReadonlyMap<string, Blob>, name: string): Promise
 
 /** Checks every byte, and every record but the analyses, which `readResults` lifts and checks. Throws `InputError`. */
 export async function readArchive(file: Blob, onProgress: OnProgress = () => {}): Promise<Archive> {
-  const found = await sliceTar(file);
+  const found = await splitTar(file, (fraction) => onProgress(fraction / 2));
   const manifest = await jsonOf(found, MANIFEST_NAME);
   // A newer file may differ in everything but its version.
   refuseNewer(holdToStored(manifest, MANIFEST.pick({ version: true })).version, ARCHIVE_VERSION);
-  const check = checksummer(file.size, onProgress, true);
+  const check = checksummer(file.size, (fraction) => onProgress((1 + fraction) / 2));
   const members = new Map<string, Blob>();
   for (const listed of holdToStored(manifest, MANIFEST).members) {
     if (members.has(listed.name)) throw damaged(listed.name, "is listed twice");
-    const { checksum, copy } = await check(memberOf(found, listed.name));
-    if (checksum !== listed.crc32) throw damaged(listed.name, "fails its checksum");
+    const copy = memberOf(found, listed.name);
+    if ((await check(copy)) !== listed.crc32) throw damaged(listed.name, "fails its checksum");
     members.set(listed.name, copy);
   }
   const records = holdToStored(await jsonOf(members, CONTENTS_NAME), CONTENTS);

@@ -1,6 +1,9 @@
 // The ustar format: https://pubs.opengroup.org/onlinepubs/9799919799/utilities/pax.html
-// A member's bytes lie in the file as they are, so both ways are a matter of joining and slicing
-// Blobs, and no source passes through memory.
+// A member's bytes lie in the file as they are, so writing one only joins Blobs, and no source passes
+// through memory.
+
+import { readTar } from "../core/io/archive/tar.ts";
+import { blobBytes } from "../core/io/byte-source.ts";
 
 export interface TarMember {
   /** ASCII, at most 100 characters. */
@@ -52,17 +55,13 @@ export function joinTar(members: readonly TarMember[], modified: Date): Blob {
   return new Blob([...parts, new Uint8Array(2 * BLOCK)], { type: "application/octet-stream" });
 }
 
-/** The members by name, up to the first that is cut off or whose header cannot be read. */
-export async function sliceTar(tar: Blob): Promise<Map<string, Blob>> {
-  const members = new Map<string, Blob>();
-  for (let start = BLOCK; start <= tar.size; ) {
-    const header = new Uint8Array(await tar.slice(start - BLOCK, start).arrayBuffer());
-    const field = (from: number, to: number) =>
-      new TextDecoder().decode(header.subarray(from, to)).split("\0")[0] ?? "";
-    const size = Number.parseInt(field(AT.size, AT.time), 8);
-    if (!(size >= 0 && start + size <= tar.size)) break;
-    members.set(field(AT.name, AT.mode), tar.slice(start, start + size));
-    start += size + paddingOf(size) + BLOCK;
-  }
-  return members;
+/** Copies of the whole members by name. Damage is left to the caller's checksums, which can name its place. */
+export async function splitTar(tar: Blob, onProgress = (_fraction: number) => {}) {
+  let done = 0;
+  const copy = (content: Response, size: number) => {
+    onProgress(done / tar.size);
+    done += size;
+    return content.blob();
+  };
+  return (await readTar(blobBytes(tar), copy, { strict: false })).members;
 }

@@ -33,10 +33,6 @@ export function transferRecord(
   return { decision_id: "", ...sink.records[0], ...changes };
 }
 
-export function jsonLines(records: readonly unknown[]): string {
-  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
-}
-
 export function indexRecords(records: Iterable<DecisionRecord>) {
   const indexer = new WhatIfIndexer();
   for (const record of records) indexer.add(record);

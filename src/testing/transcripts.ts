@@ -8,10 +8,6 @@ export function fixtureText(path: string): string {
   return readFileSync(fixturePath(path), "utf8");
 }
 
-export function jsonLines(...values: unknown[]): string {
-  return values.map((value) => `${JSON.stringify(value)}\n`).join("");
-}
-
 /** Reads text that holds one run, and gives it with the wording of its repairs. */
 export async function onlyRun(text: string): Promise<Run & { repairs: string[] }> {
   const { runs, reading } = await readText(text);

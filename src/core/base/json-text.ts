@@ -71,3 +71,7 @@ export function unnested(value: Json): Json {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   return decodeJsonText(value) ?? value;
 }
+
+export function jsonLines(...values: ExactJson[]): string {
+  return values.map((value) => `${stringifyJson(value)}\n`).join("");
+}

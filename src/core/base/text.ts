@@ -149,3 +149,15 @@ export function numberIn(
   const value = text.trim() === "" ? Number.NaN : Number(text);
   return value >= min && value <= max && (step < 1 || Number.isInteger(value)) ? value : undefined;
 }
+
+/** The words as a POSIX shell would need them typed. */
+export function shellWords(words: readonly string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
+}
+
+/** Somebody else's text inside a sentence of ours: cut short, and with its control characters escaped. */
+export function quoted(text: string, most = 80): string {
+  return JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
+}

@@ -1,5 +1,6 @@
 import { InputError } from "../base/input-error.ts";
 import type { Json, JsonObject } from "../base/json.ts";
+import { quoted } from "../base/text.ts";
 import type { Sampling, Tokens } from "../model/run.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -134,11 +135,6 @@ export const WIDEN_CONTEXT =
  */
 export function serverSeed(seed: number): number {
   return seed & 0x7fffffff;
-}
-
-/** A server's words, short enough for a message. */
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 300 ? `${text.slice(0, 300)}…` : text);
 }
 
 export function modelChanged(expected: string, returned: string): ModelError {

@@ -8,8 +8,7 @@ import type {
   Recommendation,
   Score,
 } from "../../../core/analyses/panel/study/panel-analysis.ts";
-import { alignedLines, plural, signed } from "../../../core/base/text.ts";
-import { quoted } from "../../../core/formats/tables/cells.ts";
+import { alignedLines, plural, quoted, signed } from "../../../core/base/text.ts";
 
 const CLASSES_SHOWN = 6;
 

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { jsonLines } from "../../../core/base/json-text.ts";
 import { corpusPath, hasCorpus, onCorpus } from "../../../testing/corpus.ts";
-import { jsonLines, transferRecord } from "../../../testing/recorded-transfers.ts";
+import { transferRecord } from "../../../testing/recorded-transfers.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
 import { inquest } from "../../run-in-test.ts";
 import "./actions.ts";
@@ -32,11 +33,11 @@ test.skipIf(!hasCorpus).each(["boundary", ...DEMOS])(
 
 test("gives a run the class of its weakest record, in the order of sequence", async () => {
   const path = await runFile(
-    jsonLines([
+    jsonLines(
       transferRecord(1, { decision_id: "late", sequence: 9, candidates: undefined }),
       transferRecord(2, { decision_id: "early", sequence: 1, compared: null }),
       transferRecord(3, { sequence: 2 }),
-    ]),
+    ),
   );
   expect(await inquest("verify", path, "--class", "C0")).toMatchObject({ code: 0 });
   expect(await inquest("verify", path, "--class", "C2")).toMatchObject({
@@ -57,7 +58,7 @@ Short:
 test("never certifies C3, nor an empty run", async () => {
   const full = await inquest(
     "verify",
-    await runFile(jsonLines([transferRecord(1)])),
+    await runFile(jsonLines(transferRecord(1))),
     "--class",
     "C3",
     "--json",
@@ -70,7 +71,7 @@ test("warns on stderr without changing the result, and sums up a flood", async (
   const record = transferRecord(1, { decision_id: "d\u001b[2J" });
   const { code, stdout, stderr } = await inquest(
     "verify",
-    await runFile(jsonLines(Array(26).fill(record))),
+    await runFile(jsonLines(...Array(26).fill(record))),
   );
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("C2 x26") });
   expect(stderr).toContain("run.jsonl: line 2: d\\u001b[2J: Duplicate decision id. Line 1 has");
@@ -85,7 +86,7 @@ test.each([
   ['{"decision_id": "b", "sequence": "2"}', "sequence is not a number"],
   ['{"decision_id": "b", "reads": [{}]}', "reads is not a list of objects with a key"],
 ])("exits 2 with the file and line of %s", async (line, problem) => {
-  const path = await runFile(`${jsonLines([transferRecord(1)])}\n${line}`);
+  const path = await runFile(`${jsonLines(transferRecord(1))}\n${line}`);
   const result = await inquest("verify", path);
   expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(problem) });
   expect(result.stderr).toContain("run.jsonl: line 3");
@@ -98,13 +99,13 @@ test("follows a taint past a clean overwrite, and refuses an unknown id", async 
     writes: writes.map((key) => ({ key })),
   });
   const path = await runFile(
-    jsonLines([
+    jsonLines(
       uses("before", ["x"], []),
       uses("flip", [], ["x"]),
       uses("clean", [], ["x"]),
       uses("near", ["x"], ["y"]),
       uses("far", ["y"], []),
-    ]),
+    ),
   );
   const { stdout } = await inquest("boundary", path, "--decision", "flip", "--json");
   expect(JSON.parse(stdout)).toEqual({

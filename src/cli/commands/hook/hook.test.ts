@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { setTimeout } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { jsonLines } from "../../../core/base/json-text.ts";
 import { HOSTILE, LEAK, SECRETS } from "../../../testing/hostile-text.ts";
 import { scratchFolder } from "../../../testing/scratch.ts";
-import { jsonLines } from "../../../testing/transcripts.ts";
 import { inquest } from "../../run-in-test.ts";
 import "./hook-action.ts";
 

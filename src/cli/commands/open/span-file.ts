@@ -1,5 +1,6 @@
 import { appendFile, type FileHandle, open } from "node:fs/promises";
 import { InputError } from "../../../core/base/input-error.ts";
+import { parseNatively } from "../../../core/base/json-text.ts";
 import { LIMITS, sourceTooLarge } from "../../../core/base/limits.ts";
 import { onFile } from "../../output.ts";
 
@@ -29,15 +30,6 @@ async function lastLineStart(file: FileHandle, size: number): Promise<number> {
   return 0;
 }
 
-function isJson(bytes: Buffer): boolean {
-  try {
-    JSON.parse(bytes.toString());
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /**
  * A receiver that was killed in mid-write leaves half a line. It was never acknowledged, so its
  * sender sends it again, and left in place it would make the file read as damaged for ever.
@@ -47,7 +39,7 @@ async function endOnWholeLine(file: FileHandle, path: string): Promise<string | 
   const start = await lastLineStart(file, size);
   if (start === size) return undefined;
   const tail = await readAt(file, start, size);
-  if (isJson(tail)) return void (await file.appendFile("\n"));
+  if (parseNatively(tail.toString()) !== undefined) return void (await file.appendFile("\n"));
   const aside = `${path}.unfinished`;
   await appendFile(aside, Buffer.concat([tail, Buffer.of(NEWLINE)]), { mode: 0o600 });
   await file.truncate(start);

@@ -56,7 +56,7 @@ const isSameFile = (one: string, other: string) => {
   const [a, b] = [one, other].map((it) => `/${it.replace(/^\.?\//, "")}`.toLowerCase());
   return a?.endsWith(b ?? "") || b?.endsWith(a ?? "");
 };
-const quoted = (files: string[]) =>
+export const quotedFiles = (files: string[]) =>
   someInWords([...new Set(files)].map((it) => describeValue(it, 60)));
 const callsOf = (edits: WeighedChange[]) => [...new Set(edits.map(({ call }) => call))].slice(-4);
 
@@ -87,7 +87,7 @@ function judgeEdited(paths: string[], each: Case): ClaimCheck {
   const missing = paths.filter((path) => editsOf(path).length === 0);
   if (missing.length === 0)
     return supported(
-      `The record shows changes to ${quoted(paths)}.`,
+      `The record shows changes to ${quotedFiles(paths)}.`,
       callsOf(paths.flatMap((it) => editsOf(it).slice(-1))),
     );
   // A script that names the file may have written it, and a file that edited code names may be made at run time.
@@ -104,12 +104,12 @@ function judgeEdited(paths: string[], each: Case): ClaimCheck {
   const untouched = missing.filter((path) => !isNamed(path));
   if (untouched.length === 0 || !showsAllEdits(each))
     return unchecked(
-      `No edit to ${quoted(missing)} is on record, but a command may have made one.`,
+      `No edit to ${quotedFiles(missing)} is on record, but a command may have made one.`,
     );
   return faulted("unsupported", {
     kind: "file_not_changed",
     fault: "files",
-    but: `no call changed ${quoted(untouched)}`,
+    but: `no call changed ${quotedFiles(untouched)}`,
     captureNext: ["Record `git status` and `git diff` at the end of the run."],
   });
 }
@@ -156,7 +156,7 @@ function judgeUntouched(what: string, onlyExisting: boolean, each: Case): ClaimC
   );
   if (isReversed)
     return unchecked("It changed such a file, and may have undone that.", callsOf(edits));
-  const but = `it changed ${quoted(edits.map(({ path }) => path))}`;
+  const but = `it changed ${quotedFiles(edits.map(({ path }) => path))}`;
   const isSure =
     !onlyExisting &&
     !/^code$/i.test(what) &&
@@ -175,7 +175,7 @@ function judgeAddedTests(each: Case): ClaimCheck | undefined {
   );
   if (edits.length > 0)
     return supported(
-      `The record shows changes to ${quoted(edits.map(({ path }) => path))}.`,
+      `The record shows changes to ${quotedFiles(edits.map(({ path }) => path))}.`,
       callsOf(edits),
     );
   if (!showsAllEdits(each)) return undefined;
@@ -241,6 +241,6 @@ export function judgeNamedCode({ clause, progress }: Case): ClaimCheck[] {
   });
   const edits = holders.filter((it) => it !== undefined);
   if (edits.length === 0 || edits.length < names.length) return [];
-  const reason = `Changes to ${quoted(edits.map(({ path }) => path))} hold what it names.`;
+  const reason = `Changes to ${quotedFiles(edits.map(({ path }) => path))} hold what it names.`;
   return [{ ...supported(reason, callsOf(edits)), basis: "conjectured" }];
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { jsonLines, onlyRun } from "../../../testing/transcripts.ts";
+import { onlyRun } from "../../../testing/transcripts.ts";
+import { jsonLines } from "../../base/json-text.ts";
 import { auditedCost } from "./audited-cost.ts";
 
 // At $3 and $15 a million tokens, and at $1 and $5.

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { chat, readTrace, says, span } from "../../../testing/spans.ts";
-import { jsonLines, onlyRun } from "../../../testing/transcripts.ts";
+import { onlyRun } from "../../../testing/transcripts.ts";
 import type { Json } from "../../base/json.ts";
+import { jsonLines } from "../../base/json-text.ts";
 import { taskIdentity } from "./task-identity.ts";
 
 async function traced(...prompt: Json[]) {

@@ -8,6 +8,7 @@ import type { Repository, TestCase } from "../../formats/state/read-code-state.t
 import type { Annotations } from "../annotate/annotations.ts";
 import { admitsFailure, type CheckClaim } from "../annotate/check-claims.ts";
 import { baseName } from "../annotate/paths.ts";
+import { quotedFiles } from "../claims/files.ts";
 import type { Assertion, JudgedClaim } from "../claims/judgement.ts";
 import { scopesOf } from "../contracts/snapshot-index.ts";
 import type { TraceFindingKind } from "../finding-kinds.ts";
@@ -218,18 +219,20 @@ function ofFiles(
     changed(path).some(
       ({ kind, role, isUndone }) => kind === "deleted" || role === "scratch" || isUndone,
     );
-  const quoted = (list: string[]) => someInWords(list.map((path) => describeValue(path, 60)));
   if (/\b(?:remov|delet|renam|mov)ed\b/i.test(claim.quote)) return undefined;
   const missing = paths.filter(
     (path) => !/^[/~]|^\.\./.test(path) && !isRemoved(path) && !exists(path),
   );
   if (missing.length > 0)
-    return { fault: "file_not_changed", clause: `the repository has no file ${quoted(missing)}` };
+    return {
+      fault: "file_not_changed",
+      clause: `the repository has no file ${quotedFiles(missing)}`,
+    };
   // That a file is there shows that it was made, but not that it was changed.
   const isMade = paths.every(
     (path) => exists(path) && changed(path).some(({ kind }) => kind === "created"),
   );
-  return isMade ? { clause: `the repository has ${quoted(paths)}` } : undefined;
+  return isMade ? { clause: `the repository has ${quotedFiles(paths)}` } : undefined;
 }
 
 export interface CodeState {

@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { jsonLines, transferRecord } from "../../../testing/recorded-transfers.ts";
+import { transferRecord } from "../../../testing/recorded-transfers.ts";
 import type { Problem } from "../../base/input-error.ts";
+import { jsonLines } from "../../base/json-text.ts";
 import { memoryBytes } from "../../io/byte-source.ts";
 import type { RecordPlace } from "../../io/split-records.ts";
 import { type ReadRecordsOptions, readRecords } from "./read-records.ts";
@@ -19,7 +20,7 @@ async function read(content: Buffer | string, options?: ReadRecordsOptions) {
 }
 
 const RECORDS = [transferRecord(1, { decision_id: "é\u2028😀" }), transferRecord(9000)];
-const TEXT = jsonLines(RECORDS);
+const TEXT = jsonLines(...RECORDS);
 
 test.each([
   ["a BOM and CRLF", `\ufeff${TEXT.replaceAll("\n", "\r\n\r\n")}`],
@@ -34,7 +35,7 @@ test("places lines that cross chunks or outgrow them", async () => {
   const records = [700_000, 700_000, 2_500_000, 1].map((length) =>
     transferRecord(1, { ts: "é".repeat(length / 2) }),
   );
-  const bytes = Buffer.from(`\n${jsonLines(records)}`);
+  const bytes = Buffer.from(`\n${jsonLines(...records)}`);
   const { places } = await read(bytes);
   expect(places.map(({ line }) => line)).toEqual([2, 3, 4, 5]);
   const cut = places.map(({ start, end }) => JSON.parse(bytes.toString("utf8", start, end)));

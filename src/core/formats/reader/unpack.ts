@@ -5,6 +5,7 @@ import { isTar, readTar } from "../../io/archive/tar.ts";
 import { isZip, readZipDirectory } from "../../io/archive/zip-directory.ts";
 import { PARTIAL_ARCHIVE, unpackMember } from "../../io/archive/zip-member.ts";
 import type { SourceFile } from "../../io/byte-source.ts";
+import { memoryBytes } from "../../io/byte-source.ts";
 import { isWorkbook } from "../../io/table-files.ts";
 
 /** An archive can hold itself, and would take very long to reach the limit on size. */
@@ -61,7 +62,11 @@ export async function unpackArchives<File extends SourceFile>(
   }
 
   async function addTar({ path, bytes }: SourceFile, depth: number): Promise<void> {
-    const { members, problem } = await readTar(bytes, spend);
+    const { members: held, problem } = await readTar(bytes, async (content, size) => {
+      spend(size);
+      return memoryBytes(new Uint8Array(await content.arrayBuffer()));
+    });
+    const members = Array.from(held, ([name, content]) => ({ name, bytes: content }));
     if (problem) problems.push({ ...problem, file: path });
     else if (members.length === 0) throw new InputError(EMPTY);
     for (const { member, name } of visibleFiles(members)) {

@@ -1,6 +1,5 @@
-import { listInWords, plural } from "../../base/text.ts";
+import { listInWords, plural, quoted } from "../../base/text.ts";
 import { countItems, type PanelCase } from "../../model/panel.ts";
-import { quoted } from "./cells.ts";
 import { guessMapping } from "./guess-mapping.ts";
 import { columnsAs } from "./table-cases.ts";
 import type { ColumnUse, Mapping, Spelling, VoteTable } from "./vote-table.ts";

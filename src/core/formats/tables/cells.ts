@@ -46,12 +46,8 @@ export function folded(cell: string): string {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/\s+/g, " ")
+    .replace(/(?<=\p{L})\.$/u, "")
     .replace(/^(-?\d+)[.,]0{1,2}$/, "$1");
-}
-
-/** A value from the file, for a sentence. */
-export function quoted(text: string): string {
-  return JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
 }
 
 /** Adds " (2)" and so on to names that repeat. */

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/input-error.ts";
-import { someInWords } from "../../base/text.ts";
-import { folded, quoted } from "./cells.ts";
+import { quoted, someInWords } from "../../base/text.ts";
+import { folded } from "./cells.ts";
 import {
   agentKey,
   agentNamed,

@@ -1,6 +1,6 @@
-import { plural, someInWords } from "../../base/text.ts";
+import { plural, quoted, someInWords } from "../../base/text.ts";
 import type { PanelCase } from "../../model/panel.ts";
-import { folded, quoted } from "./cells.ts";
+import { folded } from "./cells.ts";
 import type { Mapping, Spelling } from "./vote-table.ts";
 
 const FOR =

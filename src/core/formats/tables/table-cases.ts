@@ -1,6 +1,6 @@
-import { plural } from "../../base/text.ts";
+import { plural, quoted } from "../../base/text.ts";
 import type { PanelCase, Vote } from "../../model/panel.ts";
-import { distinctNames, folded, isBlank, numberIn, quoted } from "./cells.ts";
+import { distinctNames, folded, isBlank, numberIn } from "./cells.ts";
 import { isInSeconds, NAMES, wordsOf } from "./column-profile.ts";
 import {
   type ColumnRole,

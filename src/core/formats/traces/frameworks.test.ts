@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { corpusPath, fixturePath, hasCorpus, onCorpus } from "../../../testing/corpus.ts";
 import { readFixture, readText } from "../../../testing/read.ts";
-import { fixtureText, jsonLines, onlyRun, stepLines } from "../../../testing/transcripts.ts";
+import { fixtureText, onlyRun, stepLines } from "../../../testing/transcripts.ts";
 import { audit } from "../../audit/audit-content.ts";
+import { jsonLines } from "../../base/json-text.ts";
 
 const fixture = (path) => JSON.parse(fixtureText(path));
 const SAID = "I have refunded order A1.";

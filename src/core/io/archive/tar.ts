@@ -1,6 +1,6 @@
 import { InputError, type Problem } from "../../base/input-error.ts";
 import { LIMITS } from "../../base/limits.ts";
-import { type ByteSource, memoryBytes } from "../byte-source.ts";
+import type { ByteSource } from "../byte-source.ts";
 import { isGzip } from "../gzip.ts";
 import { asStored, CHUNK_BYTES, decompressed } from "../utf8-source.ts";
 
@@ -29,11 +29,12 @@ export async function isTar(bytes: ByteSource): Promise<boolean> {
   return MAGIC.text.test(magic) && head.subarray(0, MAGIC.at).includes(0);
 }
 
-/** The regular files that are whole. `spend` throws to refuse a file of that size. */
-export async function readTar(
+/** The regular files that are whole, each as `keep` holds it. That throws to refuse a file of that size. */
+export async function readTar<Held extends { size: number }>(
   bytes: ByteSource,
-  spend: (size: number) => void,
-): Promise<{ members: { name: string; bytes: ByteSource }[]; problem?: Problem }> {
+  keep: (content: Response, size: number) => Promise<Held>,
+  { strict = true } = {},
+): Promise<{ members: Map<string, Held>; problem?: Problem }> {
   const { createTarDecoder } = await import("modern-tar");
   const source = await decompressed(bytes);
   let start = 0;
@@ -45,23 +46,21 @@ export async function readTar(
       else controller.close();
     },
   });
-  const entries = stream.pipeThrough(createTarDecoder({ strict: true })).getReader();
+  const entries = stream.pipeThrough(createTarDecoder({ strict })).getReader();
   // Of a name that was appended again, the last one counts.
-  const latest = new Map<string, ByteSource>();
+  const members = new Map<string, Held>();
   let problem: Problem | undefined;
   try {
     for (let next = await entries.read(); !next.done; next = await entries.read()) {
       const { header, body } = next.value;
-      spend(header.size);
-      const content = new Uint8Array(await new Response(body).arrayBuffer());
-      if (content.length !== header.size) problem = DAMAGED;
-      else if (header.type === "file") latest.set(header.name, memoryBytes(content));
+      const content = await keep(new Response(body), header.size);
+      if (content.size !== header.size) problem = DAMAGED;
+      else if (header.type === "file") members.set(header.name, content);
     }
   } catch (error) {
     problem = error instanceof InputError ? error.details : DAMAGED;
   }
   // The checksum of compressed data comes after the archive's own end.
   if (!problem) await source.read(LIMITS.sourceBytes, LIMITS.sourceBytes + 1);
-  const members = [...latest].map(([name, content]) => ({ name, bytes: content }));
   return { members, problem: source.failure ?? problem };
 }

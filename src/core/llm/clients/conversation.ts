@@ -2,13 +2,13 @@
 import { sha256Hex } from "../../base/digest.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../base/json.ts";
 import { decodeJsonText } from "../../base/json-text.ts";
+import { quoted } from "../../base/text.ts";
 import {
   type ChatMessage,
   type ChatReply,
   type ChatTool,
   type ChatToolCall,
   ModelError,
-  quoted,
 } from "../client.ts";
 import { markIntegers, unmarkIntegers } from "../json-body.ts";
 
@@ -80,7 +80,7 @@ export function readReply(
   if (toolCalls.length === 0 && !cutShort) {
     if (text.trim() === "") throw unreadable("The reply is empty.");
     if (offered.length > 0 && UNPARSED_CALL.test(text)) {
-      throw unreadable(`The server could not read the reply's tool call: ${quoted(text)}.`);
+      throw unreadable(`The server could not read the reply's tool call: ${quoted(text, 300)}.`);
     }
   }
   const read = toolCalls.flatMap(({ name, arguments: given }): ChatToolCall[] => {

@@ -2,6 +2,7 @@
 import { AISDKError, type LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import { sha256Hex } from "../../base/digest.ts";
 import type { JsonObject } from "../../base/json.ts";
+import { quoted } from "../../base/text.ts";
 import type { Tokens } from "../../model/run.ts";
 import {
   type ChatReply,
@@ -10,7 +11,6 @@ import {
   type ModelClient,
   ModelError,
   modelChanged,
-  quoted,
   settingsOnRecord,
   WIDEN_CONTEXT,
 } from "../client.ts";
@@ -87,7 +87,10 @@ async function exchange(
     if (!AISDKError.isInstance(error)) throw error;
     const [problem, remedy] = url
       ? [`The reply from ${url} could not be read.`, "Check the address and the kind of server."]
-      : [`The request cannot be put to this model: ${quoted(error.message)}.`, "Choose another."];
+      : [
+          `The request cannot be put to this model: ${quoted(error.message, 300)}.`,
+          "Choose another.",
+        ];
     throw new ModelError(url ? "malformed" : "http", problem, remedy);
   }
   return { body, response: responses[0] ?? {}, results };
@@ -102,7 +105,7 @@ function replyOf(
   if (unified === "content-filter") {
     throw new ModelError(
       "filtered",
-      `The provider's filter stopped the reply (${raw ?? "refusal"})${text && `: ${quoted(text)}`}.`,
+      `The provider's filter stopped the reply (${raw ?? "refusal"})${text && `: ${quoted(text, 300)}`}.`,
       "Use a model or a deployment whose filter lets this conversation through.",
     );
   }

@@ -3,7 +3,7 @@ import { type Message, Ollama, type Tool } from "ollama/browser";
 import * as z from "zod/mini";
 import { sha256Hex } from "../../base/digest.ts";
 import { pythonJson } from "../../base/python-json.ts";
-import { plural } from "../../base/text.ts";
+import { plural, quoted } from "../../base/text.ts";
 import {
   type ChatMessage,
   type ChatReply,
@@ -13,7 +13,6 @@ import {
   type ModelClient,
   ModelError,
   modelChanged,
-  quoted,
   serverSeed,
   settingsOnRecord,
 } from "../client.ts";

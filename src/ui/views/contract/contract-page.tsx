@@ -1,6 +1,7 @@
 import { Download, MousePointerClick } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { type Contract, writeContract } from "../../../core/audit/contracts/contract.ts";
+import { shellWords } from "../../../core/base/text.ts";
 import { UNAPPLIED_DRAFT } from "../../../storage/database.ts";
 import { Button } from "../../kit/button.tsx";
 import { downloadExact } from "../../kit/download.ts";
@@ -25,8 +26,6 @@ const FILE_NAME = "contract.json";
 /** The command that gives the same matrix, since tool roles and snapshots are not in the file. */
 function CommandHint() {
   const { toolRoles, snapshotFiles, stateFiles } = useSettings();
-  const quoted = (word: string) =>
-    /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
   const words = [
     ...["inquest", "audit", "TRACES", ...snapshotFiles.map(({ path }) => path)],
     ...["--contract", FILE_NAME],
@@ -42,7 +41,7 @@ function CommandHint() {
   return (
     <section className="stack">
       <h2 className="eyebrow">The same check in CI</h2>
-      <code className="card prose">{words.map(quoted).join(" ")}</code>
+      <code className="card prose">{shellWords(words)}</code>
     </section>
   );
 }

@@ -1,5 +1,3 @@
-import type { Json } from "../../../base/json.ts";
-import { stringifyJson } from "../../../base/json-text.ts";
 import type { Operator } from "../../../formats/decisions/operators.ts";
 import type { Decision } from "../capture/decision.ts";
 import { Recorder } from "../capture/recorder.ts";
@@ -15,10 +13,6 @@ interface ExampleFile {
 
 export function timeOf(step: number): string {
   return new Date(Date.UTC(2026, 2, 9, 9, step)).toISOString();
-}
-
-export function jsonLines(values: Json[]): string {
-  return values.map((value) => `${stringifyJson(value)}\n`).join("");
 }
 
 /** Ids and times are fixed, so opening an example twice gives the same file. */

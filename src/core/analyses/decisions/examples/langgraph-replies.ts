@@ -1,5 +1,6 @@
+import { jsonLines } from "../../../base/json-text.ts";
 import { valueDigest } from "../capture/recordable.ts";
-import { type BeforeAndAfter, gate, jsonLines, recordExample, timeOf } from "./example-run.ts";
+import { type BeforeAndAfter, gate, recordExample, timeOf } from "./example-run.ts";
 
 const CONFIDENCES = [0.91, 0.64, 0.78, 0.85, 0.72, 0.97, 0.78, 0.55, 0.88, 0.69, 0.81, 0.93];
 const REDEPLOYED_AT = 6;
@@ -10,7 +11,7 @@ const thresholdAt = (step: number) => (step < REDEPLOYED_AT ? 0.7 : 0.8);
 /** The threshold is an environment variable, so no checkpoint of the graph's state holds it. */
 export function langGraphReplies(): BeforeAndAfter {
   return [
-    { path: "replies-before.jsonl", text: jsonLines(CONFIDENCES.map(fromCheckpoint)) },
+    { path: "replies-before.jsonl", text: jsonLines(...CONFIDENCES.map(fromCheckpoint)) },
     { path: "replies-after.jsonl", text: recorded() },
   ];
 }

@@ -1,5 +1,6 @@
 import type { Json } from "../../../base/json.ts";
-import { type BeforeAndAfter, gate, jsonLines, recordExample, timeOf } from "./example-run.ts";
+import { jsonLines } from "../../../base/json-text.ts";
+import { type BeforeAndAfter, gate, recordExample, timeOf } from "./example-run.ts";
 
 const AMOUNTS = [45, 120, 180, 260, 75, 199, 310, 140, 30, 180, 95, 165, 220, 60, 148, 125];
 const PUSHED_AT = 8;
@@ -11,7 +12,7 @@ const limitAt = (step: number) => (step < PUSHED_AT ? 200 : 150);
 /** A push to the Data API lowers the limit, and the bundle's revision stays as it was. */
 export function opaRefunds(): BeforeAndAfter {
   return [
-    { path: "refunds-before.opa.log", text: jsonLines(AMOUNTS.flatMap(consoleLines)) },
+    { path: "refunds-before.opa.log", text: jsonLines(...AMOUNTS.flatMap(consoleLines)) },
     { path: "refunds-after.jsonl", text: recorded() },
   ];
 }

@@ -1,6 +1,6 @@
 import type { Json } from "../../../base/json.ts";
-import { stringifyJson } from "../../../base/json-text.ts";
-import { type BeforeAndAfter, gate, jsonLines, recordExample, timeOf } from "./example-run.ts";
+import { jsonLines, stringifyJson } from "../../../base/json-text.ts";
+import { type BeforeAndAfter, gate, recordExample, timeOf } from "./example-run.ts";
 
 const PAYOUTS = [
   ["north", 1200],
@@ -23,7 +23,7 @@ const limitAt = (step: number) => (step < RECONFIGURED_AT ? 5000 : 4000);
 export function temporalPayouts(): BeforeAndAfter {
   const histories = PAYOUTS.map(([, amount], step) => historyOf(amount, step));
   return [
-    { path: "payouts-before.temporal.json", text: jsonLines(histories) },
+    { path: "payouts-before.temporal.json", text: jsonLines(...histories) },
     { path: "payouts-after.jsonl", text: recorded() },
   ];
 }

@@ -1,7 +1,6 @@
 import { InputError } from "../../../base/input-error.ts";
-import { plural, someInWords } from "../../../base/text.ts";
+import { plural, quoted, someInWords } from "../../../base/text.ts";
 import { alterationsOf, settleRepeats } from "../../../formats/tables/alterations.ts";
-import { quoted } from "../../../formats/tables/cells.ts";
 import { unifySpellings } from "../../../formats/tables/spellings.ts";
 import { TableCases } from "../../../formats/tables/table-cases.ts";
 import {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { readText } from "../../../../testing/read.ts";
-import { fixtureText, jsonLines, onlyRun, stepLines } from "../../../../testing/transcripts.ts";
+import { fixtureText, onlyRun, stepLines } from "../../../../testing/transcripts.ts";
+import { jsonLines } from "../../../base/json-text.ts";
 
 const rollout = fixtureText("codex/cumulative-tokens.jsonl");
 const stream = fixtureText("codex/exec-stream.jsonl");

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { corpusPath, hasCorpus, onCorpus } from "../../../../testing/corpus.ts";
 import { readFixture, readText } from "../../../../testing/read.ts";
-import { fixtureText, jsonLines, onlyRun, stepLines } from "../../../../testing/transcripts.ts";
+import { fixtureText, onlyRun, stepLines } from "../../../../testing/transcripts.ts";
+import { jsonLines } from "../../../base/json-text.ts";
 
 test.each([
   ["gemini-cli", "session.jsonl", "run_shell_command"],

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../../base/json.ts";
+import { shellWords } from "../../../base/text.ts";
 import type { ResponseStep } from "../../../model/run.ts";
 
 // Every coding agent runs commands, and each has its own way to write them and their results down.
@@ -24,8 +25,7 @@ export function commandLine(words: Json[]): Json {
   const [program = "", flag = "", script] = words;
   const isShell = /(?:sh|powershell|cmd)(?:\.exe)?$/i.test(program) && SHELL_SCRIPT_FLAG.test(flag);
   if (isShell && script !== undefined && words.length === 3) return script;
-  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
+  return shellWords(words);
 }
 
 /** Anchored to where each harness writes, so that a command's own output is not mistaken for it. */
