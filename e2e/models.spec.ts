@@ -4,6 +4,7 @@ import { PLANTED_STEP, plantedAgent, plantedTrace } from "../src/testing/planted
 import { drop, runRows } from "./support/workbench.ts";
 
 const KEY = "sk-made-up-for-this-test";
+const ESTIMATE = /About [\d,]+ tokens \(\$[\d.]+\), and at most/;
 const agent = plantedAgent("alone", { high: 1, low: 0 });
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const field = (page: Page, name: string) => page.getByLabel(name, { exact: true });
@@ -54,7 +55,7 @@ test("Claude's cost is shown and limited, and its set-up serves the next view", 
 }) => {
   await setUp(page, "anthropic", "claude-sonnet-4-5");
   const preview = page.getByRole("region", { name: "What will be sent" });
-  await expect(preview).toContainText(/About [\d,]+ tokens \(\$[\d.]+\), and at most/);
+  await expect(preview).toContainText(ESTIMATE);
   await field(page, "Model").fill("claude-haiku-4-5");
   await field(page, "Cost limit, in dollars").fill("0.003");
   await page.screenshot({ path: test.info().outputPath("before.png") });
@@ -81,6 +82,54 @@ test("Claude's cost is shown and limited, and its set-up serves the next view", 
   expect(await page.evaluate(() => JSON.stringify(localStorage) + location.href)).not.toContain(
     KEY,
   );
+});
+
+test("the lab gives its cost beforehand, shows its spend and keeps to the limit", async ({
+  page,
+}) => {
+  server = await startStandIn({ cors: true });
+  const lab = `./#/lab?policy=openai&server=${server.url}/v1&model=gpt-4o`;
+  await page.goto(`${lab}&tab=attribution&over=context&method=leave_one_out`);
+  await expect(page.getByRole("main")).toContainText(ESTIMATE);
+  expect(server.chats).toEqual([]);
+  await button(page, "Play the episode").click();
+  await expect(page.getByText(/^Spent \$[\d.]+ for/)).toBeVisible();
+  for (const tab of ["Attribution", "Evaluation"]) {
+    await page.getByRole("link", { name: tab, exact: true }).click();
+    await field(page, "Cost limit, in dollars").fill("");
+    await expect(page.locator(".model-cost")).toContainText(ESTIMATE);
+    await page.screenshot({ path: test.info().outputPath(`${tab}.png`) });
+    await field(page, "Cost limit, in dollars").fill("0.02");
+    await button(page, "Start").click();
+    await expect(page.getByRole("main")).toContainText("would pass the cost limit");
+    await expect(page.locator(".model-spend")).toContainText(/^\$0\.0[012]\d* for/);
+    await expect(button(page, "Resume")).toBeVisible();
+    await page.screenshot({ path: test.info().outputPath(`${tab}-limited.png`) });
+  }
+});
+
+test("a page that may not reach this machine is told of the permission", async ({
+  playwright,
+  launchOptions,
+  baseURL,
+}) => {
+  server = await startStandIn({ cors: true });
+  const { port } = new URL(`${baseURL}`);
+  const args = [
+    ...(launchOptions.args ?? []),
+    `--ip-address-space-overrides=127.0.0.1:${port}=public`,
+  ];
+  const browser = await playwright.chromium.launch({ ...launchOptions, args });
+  try {
+    test.skip(Number.parseInt(browser.version(), 10) < 142, "This browser has no such permission.");
+    const page = await browser.newPage({ serviceWorkers: "block" });
+    await page.goto(`${baseURL}#/lab?policy=ollama&server=${server.url}&model=tiny`);
+    await button(page, "Use and test the connection").click();
+    await expect(page.locator("form .model-note")).toContainText("local network access");
+    expect(server.requests).toEqual([]);
+  } finally {
+    await browser.close();
+  }
 });
 
 test("a job gives the same diagnosis as the connection test", async ({ page }) => {

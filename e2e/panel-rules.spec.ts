@@ -120,11 +120,14 @@ test("a model judge keeps to its budget, and its answer is not bought twice", as
     // It is part of each request, so the replies are found again only if it outlasts the reload.
     await page.getByLabel("Instructions").fill("Side with the strictest.");
     const before = server.chats.length;
+    await expect(page.getByRole("main")).toContainText(/About [\d,]+ tokens, and at most/);
+    await page.screenshot({ path: test.info().outputPath("judge.png") });
     await ask(3);
     await expect(page.getByRole("main")).toContainText("budget");
     expect(server.chats.length - before).toBeLessThanOrEqual(3);
     await ask(100);
     await expectRight(page, 40);
+    await expect(page.getByText(/^Spent [\d,]+ tokens/).last()).toBeVisible();
     // Ann passes, fails or is left out, and each of the others fails or is left out.
     expect(server.chats.length - before).toBe(3 * 2 * 2);
     await ruleMenu(page).selectOption("majority");

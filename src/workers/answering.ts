@@ -23,6 +23,17 @@ export async function answering<Value>(work: () => Promise<Value>): Promise<Answ
   }
 }
 
+/** How the page lets work that cannot resume call a model, and hears what that costs. */
+export interface Paying {
+  credentials(): Promise<ModelCredentials>;
+  spend(spend: JobSpend): void;
+}
+
+export async function paidBy(page: Paying) {
+  const meter = new Meter({ onChange: (spend) => page.spend(spend) });
+  return { meter, credentials: await page.credentials() };
+}
+
 /** The page's end of a job that can resume, since a signal cannot cross to a worker. */
 export interface PageJob<Progress> {
   /** Without credentials, the job is being reopened. */

@@ -18,19 +18,33 @@ export async function diagnose(
   const inner = cause instanceof Error ? cause.cause : undefined;
   const code = inner instanceof Error && "code" in inner ? String(inner.code) : "";
   const problem = `The connection to ${address} failed${code && ` (${code})`}.`;
-  const remedy = isLoopback(new URL(address))
+  const usual = isLoopback(new URL(address))
     ? "Start the model server, or correct the address."
     : "Check the address and your network.";
+  // A question that the user closed leaves the permission open, and the request fails all the same.
+  const permission = pageOrigin && (await localAccess(new URL(address)));
+  const mayBeBlocked = permission === "denied" || (permission === "prompt" && isHosted(pageOrigin));
+  const remedy = mayBeBlocked
+    ? `${usual} If the server is running, allow this site local network access.`
+    : usual;
   return { error: new ModelError("unreachable", problem, remedy), mayPass: !LASTING.test(code) };
 }
 
 async function blockedByBrowser(url: URL, { provider }: ModelSettings, pageOrigin: string) {
   const openLocally = 'open Inquest on this machine with "inquest open".';
+  const isRunning = await answersAtAll(url);
+  if (!isRunning && isHosted(pageOrigin) && (await localAccess(url)) === "denied") {
+    return new ModelError(
+      "local_network",
+      `The browser does not let this site reach ${url.origin} on your ${isLoopback(url) ? "machine" : "network"}.`,
+      `Allow local network access in the site's settings, or ${openLocally}`,
+    );
+  }
   if (pageOrigin.startsWith("https:") && url.protocol === "http:" && !isLoopback(url)) {
     const problem = `The browser does not let an https page call ${url}, which is plain http.`;
     return new ModelError("mixed_content", problem, `Use an https address, or ${openLocally}`);
   }
-  if (await answersAtAll(url)) {
+  if (isRunning) {
     return new ModelError(
       "cors",
       `The server at ${url.origin} is running, but it does not allow requests from ${pageOrigin} (CORS).`,
@@ -40,29 +54,29 @@ async function blockedByBrowser(url: URL, { provider }: ModelSettings, pageOrigi
             "Authorization and Content-Type. Or use the command line, where CORS does not apply.",
     );
   }
-  if (!isLoopback(url) || !URL.canParse(pageOrigin) || isLoopback(new URL(pageOrigin))) return;
-  if (await isLocalAccessDenied()) {
-    return new ModelError(
-      "local_network",
-      `The browser does not let this site reach ${url.origin} on your machine.`,
-      `Allow local network access in the site's settings, or ${openLocally}`,
-    );
-  }
+  if (!isLoopback(url) || !isHosted(pageOrigin)) return;
   if (/^(?!.*Chrom).*Safari/.test(globalThis.navigator?.userAgent ?? "")) {
     const problem = `Safari does not let a hosted page call ${url.origin}.`;
     return new ModelError("mixed_content", problem, `Use another browser, or ${openLocally}`);
   }
 }
 
-/** Chrome has had both names for the permission, and other browsers know neither. */
-async function isLocalAccessDenied(): Promise<boolean> {
-  for (const name of ["loopback-network", "local-network-access"]) {
+const isHosted = (origin = "") => URL.canParse(origin) && !isLoopback(new URL(origin));
+
+const PRIVATE_HOST = /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))(?:\.\d+)+$|\.local$/;
+
+/** Chrome's permission to call this address. It was once one for both kinds, and other browsers have none. */
+async function localAccess(url: URL): Promise<PermissionState | undefined> {
+  if (!isLoopback(url) && !PRIVATE_HOST.test(url.hostname)) return undefined;
+  for (const name of [
+    isLoopback(url) ? "loopback-network" : "local-network",
+    "local-network-access",
+  ]) {
     const status = await globalThis.navigator?.permissions
       ?.query({ name: name as PermissionName })
       .catch(() => undefined);
-    if (status) return status.state === "denied";
+    if (status) return status.state;
   }
-  return false;
 }
 
 /**

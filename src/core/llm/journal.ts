@@ -40,10 +40,12 @@ export interface Journal {
 export class Interruption extends Error {
   override readonly name = "AbortError";
   readonly details?: Problem;
+  readonly failure?: ModelFailure;
 
-  constructor(details?: Problem) {
+  constructor(details?: Problem, failure?: ModelFailure) {
     super(details?.problem ?? "The model has not been asked yet.");
     this.details = details;
+    this.failure = failure;
   }
 }
 
@@ -88,7 +90,7 @@ async function entryOf(
     if (!(error instanceof ModelError)) throw error;
     if (error.failure === "bad_decision") return [{ failure: error.message, final: true }];
     if (OF_ONE_REPLY.includes(error.failure)) return [{ failure: error.message }, error.details];
-    throw new Interruption(error.details);
+    throw new Interruption(error.details, error.failure);
   }
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { InputError } from "../base/input-error.ts";
-import { plural } from "../base/text.ts";
-import { type ModelAccess, ModelError, type ModelFailure, quoted } from "./client.ts";
+import { plural, quoted } from "../base/text.ts";
+import { type ModelAccess, ModelError, type ModelFailure } from "./client.ts";
 import { openClient } from "./connect.ts";
 import { endpoint, type ModelOptions, type ModelSettings, modelSettings } from "./settings.ts";
 import { MIB, openTransport } from "./transport.ts";

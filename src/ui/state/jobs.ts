@@ -5,7 +5,7 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { Problem } from "../../core/base/input-error.ts";
 import type { ModelCredentials } from "../../core/llm/client.ts";
-import type { JobSpend } from "../../core/llm/spend.ts";
+import { type JobSpend, NO_SPEND, spendInWords } from "../../core/llm/spend.ts";
 import type { LabProgress } from "../../storage/database.ts";
 import type { PageJob } from "../../workers/answering.ts";
 import {
@@ -75,6 +75,8 @@ export function useIsBusy(): boolean {
 export interface JobControl {
   signal: AbortSignal;
   progress(fraction: number): void;
+  /** For work that calls a model. */
+  spend?(spend: JobSpend): void;
 }
 
 let jobsStarted = 0;
@@ -91,11 +93,18 @@ export async function runJob<Value>(
   superseded?.addEventListener("abort", cancel);
   setJob(id, { id, label, href: window.location.hash, phase: "running", fraction: 0, cancel });
   try {
-    return await work({ signal: stop.signal, progress: (fraction) => changeJob(id, { fraction }) });
+    return await work({
+      signal: stop.signal,
+      progress: (fraction) => changeJob(id, { fraction }),
+      spend: (spend) => changeJob(id, { spend }),
+    });
   } catch (error) {
     if (!stop.signal.aborted) reportProblems([unexpectedProblem(error)]);
     return undefined;
   } finally {
+    const { spend = NO_SPEND } = useJobs.getState().jobs[id] ?? {};
+    const spent = spendInWords(spend);
+    if (spent) showToast({ message: [`Spent ${spent}.`, ...spend.notes].join(" ") });
     setJob(id);
   }
 }

@@ -4,8 +4,10 @@ import type { ModelChoice } from "../../core/analyses/experiment/experiment.ts";
 import type { ModelCredentials } from "../../core/llm/client.ts";
 import type { Journal, JournalEntry } from "../../core/llm/journal.ts";
 import { type ModelRecords, putModelRecords } from "../../storage/records.ts";
+import type { Paying } from "../../workers/answering.ts";
 import { showToast } from "./activity.ts";
 import { askToPersist } from "./durability.ts";
+import type { JobControl } from "./jobs.ts";
 import { dropJobs, loadSavedJobs } from "./jobs.ts";
 import { useModelSetup } from "./model-setup.ts";
 import { withDatabase } from "./persistence.ts";
@@ -29,6 +31,13 @@ export function credentialsFor(server?: Server): ModelCredentials {
     pageOrigin: window.location.origin,
     maxCostUsd,
   };
+}
+
+export function payingFor(server: Server, { spend }: Pick<JobControl, "spend">): Paying {
+  return proxy<Paying>({
+    credentials: async () => credentialsFor(server),
+    spend: (sum) => spend?.(sum),
+  });
 }
 
 /** Whose replies they are. A recorded request brings its own prompt, so it names none. */

@@ -13,14 +13,17 @@ import { SPLITS, type Split } from "../../core/analyses/evaluation/templates.ts"
 import { decisionsOf, recordRollout } from "../../core/analyses/experiment/episode.ts";
 import type { ModelChoice } from "../../core/analyses/experiment/experiment.ts";
 import { sha256Hex } from "../../core/base/digest.ts";
+import { InputError } from "../../core/base/input-error.ts";
 import { traceToRun } from "../../core/formats/traces/consequa/to-run.ts";
 import { blobBytes } from "../../core/io/byte-source.ts";
 import { readDocumentText } from "../../core/io/document-text.ts";
 import type { Journal } from "../../core/llm/journal.ts";
-import type { RefundRollout } from "../../core/simulator/payments/refund-policy.ts";
+import type { RefundPolicy, RefundRollout } from "../../core/simulator/payments/refund-policy.ts";
 import { SCENARIOS } from "../../core/simulator/payments/scenarios.ts";
 import { scriptedPolicy } from "../../core/simulator/payments/scripted-policy.ts";
 import { decisionEventId, traceOfRollout } from "../../core/simulator/payments/traces.ts";
+import { policyWorkload } from "../../core/simulator/policy-workload.ts";
+import { rollout } from "../../core/simulator/rollout.ts";
 import { answering, joinJob, type PageJob } from "../answering.ts";
 import { zipFiles } from "../zip-files.ts";
 
@@ -87,7 +90,15 @@ export const tasks = {
     answering(async () => {
       const { planned } = await planOf(evaluation);
       const calls = planned.reduce((sum, { world }) => sum + world.maxDecisions, 0);
-      return { episodes: planned.length, calls };
+      const { model, settings } = evaluation;
+      const rehearse = (script: RefundPolicy) =>
+        planned.map(({ world, seed }) => rollout(world, script, { seed }));
+      const most = Math.min(calls, settings.maxCalls);
+      // A model that is not named yet has no estimate, and the plan still has a size.
+      const { value: workload } = await answering(
+        async () => model && policyWorkload(model, scriptedPolicy(), rehearse, most),
+      );
+      return { episodes: planned.length, calls, workload };
     }),
 
   run: (evaluation: Evaluation, journal: Journal, page: PageJob<Progress>) =>
@@ -107,6 +118,8 @@ export const tasks = {
       const tested = await policyUnderTest(evaluation.model, { ...job, onProgress });
       const report = await reportOn(plan, tested);
       await job.onProgress({ ...progress, report });
+      const limit = tested.costLimit?.();
+      if (limit) throw new InputError(limit);
     }),
 
   async episode(evaluation: Evaluation, index: number, played: RefundRollout) {

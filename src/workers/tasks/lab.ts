@@ -1,6 +1,7 @@
 import { alignRuns } from "../../core/analyses/compare/align-runs.ts";
 import {
   decisionsOf,
+  episodeWorkload,
   estimatesOf,
   recordRollout,
   setUpEpisode,
@@ -17,16 +18,18 @@ import {
   samplerOf,
 } from "../../core/analyses/experiment/run-experiment.ts";
 import type { Draw } from "../../core/attribution/game.ts";
-import type { ModelCredentials } from "../../core/llm/client.ts";
 import type { Journal } from "../../core/llm/journal.ts";
-import { answering, joinJob, type PageJob } from "../answering.ts";
+import type { Paying } from "../answering.ts";
+import { answering, joinJob, type PageJob, paidBy } from "../answering.ts";
 
 export type { Answer } from "../answering.ts";
 
 export const tasks = {
   /** The only way, besides `run`, in which a model is called. */
-  ask: (journal: Journal, choice: EpisodeChoice, credentials: ModelCredentials) =>
-    answering(async () => void (await setUpEpisode(choice, { journal, credentials }))),
+  ask: (journal: Journal, choice: EpisodeChoice, page: Paying) =>
+    answering(async () => void (await setUpEpisode(choice, { journal, ...(await paidBy(page)) }))),
+
+  workload: (choice: EpisodeChoice) => answering(() => episodeWorkload(choice)),
 
   episode: (journal: Journal, experiment: Experiment, findings?: ExperimentData) =>
     answering(async () => {
@@ -39,6 +42,7 @@ export const tasks = {
         decisions: decisionsOf(setup, setup.recording),
         targets: setup.recording.targets,
         cost: sampler.cost,
+        workload: await episodeWorkload(experiment.episode),
         rows: sampler.read().rows,
       };
     }),

@@ -1,9 +1,11 @@
+import type { CustomRule, JudgeRule } from "../../core/analyses/panel/custom/custom-rule.ts";
 import {
   answersOf,
   type Decider,
   isCustom,
   type PanelRule,
 } from "../../core/analyses/panel/custom/custom-rule.ts";
+import { judgeWorkload } from "../../core/analyses/panel/custom/judge.ts";
 import { defaultRule } from "../../core/analyses/panel/default-rule.ts";
 import { findInCase, findInPanel, verdictsOf } from "../../core/analyses/panel/find-in-panel.ts";
 import { ruleInWords } from "../../core/analyses/panel/rule-words.ts";
@@ -20,10 +22,10 @@ import {
   type VoteTable,
 } from "../../core/formats/tables/vote-table.ts";
 import { blobBytes } from "../../core/io/byte-source.ts";
-import type { ModelCredentials } from "../../core/llm/client.ts";
 import type { Journal } from "../../core/llm/journal.ts";
 import type { Panel, Vote } from "../../core/model/panel.ts";
-import { answering } from "../answering.ts";
+import type { Paying } from "../answering.ts";
+import { answering, paidBy } from "../answering.ts";
 import { openDecider } from "../rule.ts";
 
 export interface VoteSource {
@@ -68,20 +70,27 @@ const isScore = ({ vote }: Vote) => vote === undefined;
 let analysesBegun = 0;
 let onProgress: ((done: number) => void) | undefined;
 
+function tableFor(panel: Panel, rule: CustomRule, decider: Decider, options = {}) {
+  const decide = (lists: readonly (readonly Vote[])[]) =>
+    decider.decide(lists.map((votes) => ({ votes })));
+  const limits =
+    rule.kind === "judge" ? { maxDecisions: Math.floor(rule.budget / rule.samples) } : options;
+  return new VerdictTable(panel, decide, limits);
+}
+
 /** Only an analysis brings credentials, and with it one budget. Once stopped, only stored replies answer. */
-function verdictsFor(setup: PanelSetup, journal: Journal, credentials?: ModelCredentials) {
+function verdictsFor(setup: PanelSetup, journal: Journal, page?: Paying) {
   const { source, mapping, rule } = setup;
   return latestVerdicts([source.id, mapping, rule, analysesBegun], async () => {
     const { panel } = await mappedOf(source, mapping);
     const options = { onProgress: (done: number) => onProgress?.(done) };
     if (!isCustom(rule)) return { table: new VerdictTable(panel, rule, options) };
-    const budget = rule.kind === "judge" ? rule.budget : 1;
-    const decider = await openDecider(rule, { journal, credentials, ...options });
-    const decide = (lists: readonly (readonly Vote[])[]) =>
-      decider.decide(lists.map((votes) => ({ votes })));
-    const limits =
-      rule.kind === "judge" ? { maxDecisions: Math.floor(budget / rule.samples) } : options;
-    return { table: new VerdictTable(panel, decide, limits), decider };
+    const decider = await openDecider(rule, {
+      journal,
+      ...(page && (await paidBy(page))),
+      ...options,
+    });
+    return { table: tableFor(panel, rule, decider, options), decider };
   });
 }
 
@@ -118,18 +127,25 @@ export const tasks = {
   analyse: (
     setup: PanelSetup,
     journal: Journal,
-    credentials: ModelCredentials | undefined,
+    page: Paying | undefined,
     progress: (done: number) => void,
   ) =>
     answering(async () => {
       analysesBegun += 1;
       onProgress = progress;
-      const { table, decider } = await verdictsFor(setup, journal, credentials);
+      const { table, decider } = await verdictsFor(setup, journal, page);
       const { grid, ...found } = await findInPanel(table);
       const rule = ruleInWords(setup.rule, hasVote(table.panel, isScore));
       return { grid, findings: { ...found, rule, warnings: decider?.warnings() ?? [] } };
     }).finally(() => {
       onProgress = undefined;
+    }),
+
+  /** Its problem is one that asking the judge would meet too. */
+  workload: ({ source, mapping, rule }: PanelSetup & { rule: JudgeRule }) =>
+    answering(async () => {
+      const { panel } = await mappedOf(source, mapping);
+      return judgeWorkload(rule, panel, (decider) => findInPanel(tableFor(panel, rule, decider)));
     }),
 
   score: (setup: PanelSetup, journal: Journal, keep: readonly string[]) =>

@@ -10,7 +10,7 @@ import {
   RULE_FILE,
   verdictList,
 } from "../../../core/analyses/panel/custom/custom-rule.ts";
-import { judgeDecider } from "../../../core/analyses/panel/custom/judge.ts";
+import { judgeDecider, judgeWorkload } from "../../../core/analyses/panel/custom/judge.ts";
 import { scriptDecider } from "../../../core/analyses/panel/custom/script-decider.ts";
 import { defaultRule } from "../../../core/analyses/panel/default-rule.ts";
 import {
@@ -24,13 +24,14 @@ import type { PanelAnalysis } from "../../../core/analyses/panel/study/panel-ana
 import { VerdictTable } from "../../../core/analyses/panel/study/verdict-table.ts";
 import { panelOf } from "../../../core/analyses/panel/votes/panel-of.ts";
 import { describeProblem, InputError } from "../../../core/base/input-error.ts";
-import { code, listInWords, someInWords } from "../../../core/base/text.ts";
-import { folded, quoted } from "../../../core/formats/tables/cells.ts";
+import { code, listInWords, quoted, someInWords } from "../../../core/base/text.ts";
+import { folded } from "../../../core/formats/tables/cells.ts";
 import { guessMapping } from "../../../core/formats/tables/guess-mapping.ts";
 import { lostRows, readVoteTable } from "../../../core/formats/tables/read-table.ts";
 import { mergeHint } from "../../../core/formats/tables/spellings.ts";
 import type { MappedPanel } from "../../../core/formats/tables/vote-table.ts";
 import { Interruption } from "../../../core/llm/journal.ts";
+import { estimateSpend } from "../../../core/llm/spend.ts";
 import type { Panel } from "../../../core/model/panel.ts";
 import { openModelJob } from "../../model-job.ts";
 import { reportInput } from "../../partial-input.ts";
@@ -38,10 +39,10 @@ import { namingFile, openDocument, readDocument } from "../../read-document.ts";
 import { learnSecrets } from "../../secrets.ts";
 import { modelOptionsOf } from "../../server-options.ts";
 import { printAside, printData, printLines } from "../../terminal.ts";
-import type { AblateFlags, JudgeFlags } from "./ablate.ts";
+import type { AblateFlags } from "./ablate.ts";
 import { analysisLines, summaryLines } from "./ablate-text.ts";
 
-async function openJudge(flags: JudgeFlags, panel: Panel): Promise<Decider> {
+async function openJudge(flags: AblateFlags, panel: Panel): Promise<Decider> {
   const provider = flags.provider ?? "ollama";
   const rule: JudgeRule = {
     kind: "judge",
@@ -51,7 +52,8 @@ async function openJudge(flags: JudgeFlags, panel: Panel): Promise<Decider> {
     samples: flags.samples ?? JUDGE_DEFAULTS.samples,
     budget: flags.budget ?? JUDGE_DEFAULTS.budget,
   };
-  const { job, finish } = await openModelJob(provider, flags);
+  const workload = await judgeWorkload(rule, panel, (decider) => decideAll(decider, panel, flags));
+  const { job, finish } = await openModelJob(provider, flags, await estimateSpend(workload));
   const judge = await judgeDecider(rule, job);
   const asBadInput = (error: unknown) => {
     throw error instanceof Interruption && error.details ? new InputError(error.details) : error;
@@ -62,7 +64,7 @@ async function openJudge(flags: JudgeFlags, panel: Panel): Promise<Decider> {
 /** For `--rule FILE.js` and `--rule judge`. Any other name is left to the built-in rules. */
 async function openCustomRule(
   name: string,
-  flags: JudgeFlags,
+  flags: AblateFlags,
   panel: Panel,
 ): Promise<Decider | undefined> {
   if (name === "judge") return openJudge(flags, panel);
@@ -225,23 +227,24 @@ async function leaveOneOut(decider: Decider, { cases }: Panel): Promise<Ablation
   return cases.map(({ findings }) => ablationOf(findings, next(), next, {}));
 }
 
-async function byCustomRule(panel: Panel, flags: AblateFlags): Promise<Decided> {
+async function decideAll(decider: Decider, panel: Panel, flags: AblateFlags): Promise<Decided> {
   const { rule, budget = JUDGE_DEFAULTS.budget, samples = JUDGE_DEFAULTS.samples } = flags;
-  const decider = await openCustomRule(rule, flags, panel);
-  if (!decider) throw new Error(`${rule} passed as a rule, but is none.`);
   const analyse = () =>
     analysePanel(
       new VerdictTable(panel, (lists) => decider.decide(lists.map((votes) => ({ votes }))), {
         maxDecisions: rule === "judge" ? Math.floor(budget / samples) : undefined,
       }),
     );
-  try {
-    const results = await leaveOneOut(decider, panel);
-    const analysis = wantsAnalysis(flags) ? await analyse() : undefined;
-    return { results, analysis, warnings: decider.warnings() };
-  } finally {
-    decider.close();
-  }
+  const results = await leaveOneOut(decider, panel);
+  const analysis = wantsAnalysis(flags) ? await analyse() : undefined;
+  return { results, analysis, warnings: decider.warnings() };
+}
+
+async function byCustomRule(panel: Panel, flags: AblateFlags): Promise<Decided> {
+  const { rule } = flags;
+  const decider = await openCustomRule(rule, flags, panel);
+  if (!decider) throw new Error(`${rule} passed as a rule, but is none.`);
+  return decideAll(decider, panel, flags).finally(() => decider.close());
 }
 
 /** A line for each case, written in parts: the whole may be longer than a string can be. */

@@ -36,7 +36,8 @@ async function runDecisions(
   const { possiblePaths } = await import("../../../core/compat/decisions/receipts.ts");
   const { runPolicyJob } = await import("./run-plan.ts");
   checkSchedule(options, mostBranches);
-  await runPolicyJob(options, { paths: possiblePaths(mostBranches), play });
+  const paths = possiblePaths(mostBranches);
+  await runPolicyJob(options, { paths, mostEpisodes: mostBranches + 1, play });
 }
 
 function parseConfidence(text: string): number {

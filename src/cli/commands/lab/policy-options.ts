@@ -66,6 +66,7 @@ export function addPolicyOptions(
 export async function openPolicy(
   options: PolicyOptions,
   signal: AbortSignal,
+  work: { mostEpisodes: number; play(tested: PolicyUnderTest): Promise<unknown> },
 ): Promise<{ tested: PolicyUnderTest; finish?(): void }> {
   const { provider, promptVersion: prompt = PROMPT_VERSIONS[0] } = options;
   const { policyUnderTest } = await import("../../../core/analyses/evaluation/samples.ts");
@@ -73,7 +74,16 @@ export async function openPolicy(
     const { sectionFor } = await import("../../../core/llm/journal.ts");
     const { openModelJob } = await import("../../model-job.ts");
     const model = forShortAnswers(modelOptionsOf(provider, options));
-    const { job, finish } = await openModelJob(provider, options);
+    const { estimateSpend } = await import("../../../core/llm/spend.ts");
+    const { policyWorkload } = await import("../../../core/simulator/policy-workload.ts");
+    const script = await policyUnderTest(undefined, {});
+    const workload = await policyWorkload(
+      { ...model, prompt },
+      script.policy,
+      (policy) => work.play({ ...script, policy }),
+      Math.min(options.maxCalls, work.mostEpisodes * (options.maxAttempts + 1)),
+    );
+    const { job, finish } = await openModelJob(provider, options, await estimateSpend(workload));
     const journal = sectionFor(model, job.journal, prompt);
     return {
       tested: await policyUnderTest({ ...model, prompt }, { ...job, journal, signal }),

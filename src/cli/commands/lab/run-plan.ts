@@ -7,6 +7,7 @@ import {
   rolloutPaths,
 } from "../../../core/analyses/evaluation/readme.ts";
 import type { PolicyUnderTest } from "../../../core/analyses/evaluation/samples.ts";
+import { describeProblem } from "../../../core/base/input-error.ts";
 import { printError } from "../../exit.ts";
 import { howToResume } from "../../file-journal.ts";
 import { checkOutputs, writeOutputs } from "../../output.ts";
@@ -25,6 +26,7 @@ interface Run {
 interface PolicyJob {
   /** Every file that it may write, besides those that all export folders have. */
   paths: string[];
+  mostEpisodes: number;
   inputs?: string[];
   play(
     tested: PolicyUnderTest,
@@ -40,10 +42,13 @@ export function runPlan(options: PolicyOptions, run: Run): Promise<void> {
   ];
   const play = async (tested: PolicyUnderTest) => {
     const { played, files, sentences } = await run.play(tested);
-    const shortfall = describeShortfall(played, tested.signal?.aborted === true);
+    const limit = tested.costLimit?.();
+    const shortfall = limit
+      ? describeProblem(limit)
+      : describeShortfall(played, tested.signal?.aborted === true);
     return { files, sentences: [progressSentence(played), ...sentences], shortfall };
   };
-  return runPolicyJob(options, { paths, inputs, play });
+  return runPolicyJob(options, { paths, mostEpisodes: plan.planned.length, inputs, play });
 }
 
 /**
@@ -60,7 +65,7 @@ export async function runPolicyJob(options: PolicyOptions, job: PolicyJob): Prom
   );
   const interruption = new AbortController();
   const { signal } = interruption;
-  const { tested, finish } = await openPolicy(options, signal);
+  const { tested, finish } = await openPolicy(options, signal, job);
   const interrupt = () => interruption.abort(new Error("The run was interrupted."));
   process.once("SIGINT", interrupt);
   try {

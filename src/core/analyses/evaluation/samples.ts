@@ -1,5 +1,6 @@
 import { playAll } from "../../attribution/sampling.ts";
 import { explainTrace } from "../../audit/effects/explain-trace.ts";
+import type { Problem } from "../../base/input-error.ts";
 import { InputError } from "../../base/input-error.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { plural } from "../../base/text.ts";
@@ -26,6 +27,8 @@ export interface PolicyUnderTest extends Pick<Job<RefundRollout>, "signal" | "on
   policy: RefundPolicy;
   installed: JsonObject | null;
   concurrency: number;
+  /** Once a call was refused because it would pass the cost limit. */
+  costLimit?(): Problem | undefined;
 }
 
 /** Without a model, the script. Runs the model's pre-checks, and spends no call. */
@@ -38,14 +41,17 @@ export async function policyUnderTest(
     return { signal, onProgress, policy: scriptedPolicy(), installed: null, concurrency: 1 };
   const { metadata, installed, decide } = await journalledPolicy(model, job);
   // A server's error fails one sample. It is not in the journal, so resuming asks again.
+  let limit: Problem | undefined;
   const failOne = (error: unknown) => {
+    if (error instanceof Interruption && error.failure === "cost_limit") limit = error.details;
     throw error instanceof Interruption && error.details ? new InputError(error.details) : error;
   };
   const policy = {
     metadata,
     decide: (request, seed) => Promise.resolve(decide(request, seed)).catch(failOne),
   } as RefundPolicy;
-  return { signal, onProgress, policy, installed, concurrency: modelSettings(model).concurrency };
+  const { concurrency } = modelSettings(model);
+  return { signal, onProgress, policy, installed, concurrency, costLimit: () => limit };
 }
 
 export interface PlannedSample {
@@ -79,7 +85,7 @@ export function checkSampleCount(count: number): void {
 /** Plays each sample once, on one budget. None is redrawn, however it ends. */
 export async function playSamples(
   planned: readonly PlannedSample[],
-  { policy, concurrency, signal, onProgress }: PolicyUnderTest,
+  { policy, concurrency, signal, onProgress, costLimit }: PolicyUnderTest,
   { stem, maxCalls }: { stem: "episode" | "branch"; maxCalls: number },
 ): Promise<PlayedSamples> {
   const budget = new CallBudget(maxCalls);
@@ -99,6 +105,8 @@ export async function playSamples(
           return skip();
         },
       );
+      // The limit is no failure of the model. The episode is played when the work goes on.
+      if (ended.status === "failed" && costLimit?.()) return { ended: await skip(), reported: [] };
       if (ended.status === "not_started") return { ended, reported: [] };
       await onProgress?.(ended);
       return { ended, reported: [report(sample, ended, stem, index)] };

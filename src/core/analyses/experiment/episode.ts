@@ -11,6 +11,7 @@ import type { Run } from "../../model/run.ts";
 import { runKey } from "../../model/run-key.ts";
 import type { LabSetup, LabWorld } from "../../simulator/lab-world.ts";
 import { journalledPolicy } from "../../simulator/model-policy.ts";
+import { policyWorkload } from "../../simulator/policy-workload.ts";
 import { type Rollout, rollout } from "../../simulator/rollout.ts";
 import { labWorld } from "./choices.ts";
 import {
@@ -37,6 +38,14 @@ export async function setUpEpisode(choice: EpisodeChoice, job: Job<never>): Prom
     problem: `The episode broke off. ${recording.reason}`,
     remedy: "Another seed gives another episode.",
   });
+}
+
+/** Of playing the episode once. Undefined for a script. */
+export async function episodeWorkload({ world: name, options, seed, model }: EpisodeChoice) {
+  if (!model) return undefined;
+  const { world, policy } = labWorld(name).setUp(options);
+  const rehearse = (script: typeof policy) => rollout(world, script, { seed });
+  return policyWorkload(model, policy, rehearse, world.maxDecisions);
 }
 
 export interface TakenDecision {

@@ -4,6 +4,7 @@ import { formatCount } from "../../kit/format.ts";
 import type { ResumableWork, WorkState } from "../../state/jobs.ts";
 import { Note } from "../model/note.tsx";
 import { RunControls } from "../model/run-controls.tsx";
+import { SpendEstimate } from "../model/spend-estimate.tsx";
 
 type Cost = Evaluated<"cost">;
 
@@ -40,7 +41,14 @@ interface EvaluationBarProps {
 
 export function EvaluationBar({ evaluation, work, job, report, cost }: EvaluationBarProps) {
   const { model, settings } = evaluation;
-  const words = cost && costInWords(evaluation, cost);
+  const plan = cost && costInWords(evaluation, cost);
+  const words = cost?.workload ? (
+    <>
+      {plan} <SpendEstimate workloads={[cost.workload]} />
+    </>
+  ) : (
+    plan
+  );
   const isNamed = !model || Boolean(model.model && model.baseUrl);
   const shortfall = report && shortfallOf(report);
   return (
@@ -50,9 +58,9 @@ export function EvaluationBar({ evaluation, work, job, report, cost }: Evaluatio
         state={job}
         calls={job?.calls}
         cost={
-          words && isNamed ? { most: Math.min(cost.calls, settings.maxCalls), words } : undefined
+          cost && isNamed ? { most: Math.min(cost.calls, settings.maxCalls), words } : undefined
         }
-        wanting={words}
+        wanting={plan}
       />
       {job?.planned && (
         <span className="faint">

@@ -11,12 +11,14 @@ import { leadsAfter } from "../../../core/analyses/experiment/leads.ts";
 import type { PlannedCost } from "../../../core/analyses/experiment/samplers.ts";
 import { describeProblem } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
+import type { Workload } from "../../../core/llm/spend.ts";
 import type { Answered } from "../../../workers/tasks/lab.ts";
 import { formatCount } from "../../kit/format.ts";
 import { RolloutList } from "../../kit/rollout-list.tsx";
 import { hrefOf } from "../../kit/routing/route.ts";
 import { Note } from "../model/note.tsx";
 import { RunControls } from "../model/run-controls.tsx";
+import { SpendEstimate } from "../model/spend-estimate.tsx";
 import { badUnless, EstimatePlot, FindingsNotes } from "./findings-view.tsx";
 import { changed, choose, type LabProps } from "./lab-context.ts";
 import { type ExperimentState, workOf } from "./use-lab.ts";
@@ -25,24 +27,32 @@ interface RunBarProps {
   experiment: Experiment;
   /** Absent while it is being worked out. */
   cost?: PlannedCost;
+  /** Of one episode. */
+  workload?: Workload;
   state?: ExperimentState;
 }
 
-function costInWords({ episode: { model } }: Experiment, { most, typical }: PlannedCost): string {
+function CostInWords({ most, typical, workload }: PlannedCost & { workload?: Workload }) {
   const usual = typical
     ? `, and typically about ${formatCount(Number(typical.toPrecision(2)))}`
     : "";
-  const calls = `At most ${plural(most, "call")} to ${model?.model ?? "the script"}${usual}.`;
-  return model ? `${calls} A stored reply is not asked for again.` : `${calls} No model is called.`;
+  const calls = `At most ${plural(most, "call")} to ${workload?.model.model ?? "the script"}${usual}.`;
+  if (!workload) return `${calls} No model is called.`;
+  const all = { ...workload, expectedCalls: typical ?? most, mostCalls: most };
+  return (
+    <>
+      {calls} <SpendEstimate workloads={[all]} /> A stored reply is not asked for again.
+    </>
+  );
 }
 
-function RunBar({ experiment, cost, state }: RunBarProps) {
+function RunBar({ experiment, cost, workload, state }: RunBarProps) {
   return (
     <RunControls
       work={workOf(experiment)}
       state={state}
       calls={state?.findings?.calls}
-      cost={cost && { most: cost.most, words: costInWords(experiment, cost) }}
+      cost={cost && { most: cost.most, words: <CostInWords {...cost} workload={workload} /> }}
     />
   );
 }
@@ -127,6 +137,7 @@ export function AttributionTab(props: AttributionProps) {
       <RunBar
         experiment={{ episode: choices.episode, design }}
         cost={isFresh || state ? episode.cost : undefined}
+        workload={episode.workload}
         state={state}
       />
       {state?.problem && (

@@ -6,8 +6,10 @@ import { experimentWorkers } from "../../../workers/pools.ts";
 import { Button } from "../../kit/button.tsx";
 import { EmptyState } from "../../kit/empty-state.tsx";
 import { runJob, useIsBusy } from "../../state/jobs.ts";
-import { credentialsFor, journalOf, reviseJournal } from "../../state/journals.ts";
+import { journalOf, payingFor, reviseJournal } from "../../state/journals.ts";
 import { Note } from "../model/note.tsx";
+import { SpendEstimate } from "../model/spend-estimate.tsx";
+import { useAnswer } from "./lab-context.ts";
 
 interface UnansweredProps {
   episode: EpisodeChoice;
@@ -21,6 +23,8 @@ export function Unanswered({ episode, name, problem }: UnansweredProps) {
   const [trouble, setTrouble] = useState<{ of: EpisodeChoice; problem?: Problem }>();
   const isBusy = useIsBusy();
   const { model } = episode;
+  const { value: workload } =
+    useAnswer(episode, "workload", (worker) => worker.workload(episode)) ?? {};
   if (problem) return <Note tone="bad">{describeProblem(problem)}</Note>;
   if (!model?.model || !model.baseUrl) {
     return (
@@ -30,10 +34,10 @@ export function Unanswered({ episode, name, problem }: UnansweredProps) {
     );
   }
   const ask = async () => {
-    const answer = await runJob("Asking the model", ({ signal }) =>
+    const answer = await runJob("Asking the model", (job) =>
       experimentWorkers.run(
-        (worker) => worker.ask(journalOf(episode), episode, credentialsFor(model)),
-        signal,
+        (worker) => worker.ask(journalOf(episode), episode, payingFor(model, job)),
+        job.signal,
       ),
     );
     setTrouble({ of: episode, problem: answer?.problem });
@@ -54,7 +58,7 @@ export function Unanswered({ episode, name, problem }: UnansweredProps) {
         }
       >
         Each decision is one call to {model.model} at {model.baseUrl}. Its replies are kept in this
-        browser.
+        browser. {workload && <SpendEstimate workloads={[workload]} />}
       </EmptyState>
     </>
   );

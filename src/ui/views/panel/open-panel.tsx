@@ -1,7 +1,6 @@
 import { Download, Merge, TriangleAlert } from "lucide-react";
 import { groupBy } from "../../../core/base/group-by.ts";
-import { someInWords } from "../../../core/base/text.ts";
-import { quoted } from "../../../core/formats/tables/cells.ts";
+import { quoted, someInWords } from "../../../core/base/text.ts";
 import { suggestedMerges, withMerges } from "../../../core/formats/tables/spellings.ts";
 import type { MappedPanel, Mapping } from "../../../core/formats/tables/vote-table.ts";
 import { Button } from "../../kit/button.tsx";
@@ -302,10 +301,11 @@ export function OpenPanel({ stored, route }: { stored: StoredSource; route: Rout
               <ResultTab {...{ ...found, route, tab, controls }} switched={switched?.value} />
             </div>
           )}
-          {facts && rule && (
+          {facts && setup && (
             <div hidden={tab !== "rule"}>
               <RuleEditor
-                rule={rule}
+                rule={setup.rule}
+                votes={setup}
                 defaults={facts.defaults}
                 agents={facts.agents}
                 answers={facts.answers}

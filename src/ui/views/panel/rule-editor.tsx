@@ -4,6 +4,7 @@ import { isCustom, type PanelRule } from "../../../core/analyses/panel/custom/cu
 import { SCRIPT_LIMITS } from "../../../core/analyses/panel/custom/script-limits.ts";
 import type { Rule, RuleKind } from "../../../core/analyses/panel/rules.ts";
 import { plural } from "../../../core/base/text.ts";
+import type { PanelSetup } from "../../../workers/tasks/panel.ts";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { SelectField } from "../../kit/fields.tsx";
@@ -133,6 +134,7 @@ interface RuleEditorProps {
   rule: PanelRule;
   /** What each built-in kind starts from: `defaultRule(kind, panel)`. */
   defaults: Readonly<Record<RuleKind, Rule>>;
+  votes: Omit<PanelSetup, "rule">;
   agents: readonly string[];
   /** `answersOf(panel)`. */
   answers: readonly string[];
@@ -146,7 +148,7 @@ interface RuleEditorProps {
 }
 
 /** Keep it mounted while a rule runs or fails. It also asks about a rule file that was dropped. */
-export function RuleEditor({ rule, defaults, onChange, ...panel }: RuleEditorProps) {
+export function RuleEditor({ rule, defaults, votes, onChange, ...panel }: RuleEditorProps) {
   const [preparing, setPreparing] = useState<"script" | "judge">();
   const kind = preparing ?? rule.kind;
   const stored = useWorkspace(({ drafts }) => drafts.find(({ id }) => id === DRAFT_ID)?.text);
@@ -191,6 +193,7 @@ export function RuleEditor({ rule, defaults, onChange, ...panel }: RuleEditorPro
         <JudgeFields
           asked={rule.kind === "judge" ? rule : undefined}
           answers={panel.answers}
+          votes={votes}
           onAsk={use}
         />
       )}

@@ -6,13 +6,17 @@ import {
   verdictList,
 } from "../../../core/analyses/panel/custom/custom-rule.ts";
 import { judgeMessages } from "../../../core/analyses/panel/custom/judge-prompt.ts";
+import { describeProblem } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
+import type { PanelSetup } from "../../../workers/tasks/panel.ts";
 import { Button } from "../../kit/button.tsx";
 import { Labelled, NumberField, TextField } from "../../kit/fields.tsx";
 import { forgetModel } from "../../state/journals.ts";
 import { saveRecords } from "../../state/persistence.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { askedModel, ServerFields } from "../model/server-fields.tsx";
+import { SpendEstimate } from "../model/spend-estimate.tsx";
+import { useJudgeWorkload } from "./use-panel.ts";
 
 const DRAFT_ID = "judge-instructions";
 
@@ -20,6 +24,7 @@ interface JudgeFieldsProps {
   /** The judge that was last asked. */
   asked?: JudgeRule;
   answers: readonly string[];
+  votes: Omit<PanelSetup, "rule">;
   onAsk(rule: JudgeRule): void;
 }
 
@@ -38,7 +43,7 @@ function choicesOf(rule: JudgeRule | undefined, answers: readonly string[]) {
   return choices;
 }
 
-export function JudgeFields({ asked, answers, onAsk }: JudgeFieldsProps) {
+export function JudgeFields({ asked, answers, votes, onAsk }: JudgeFieldsProps) {
   const [choices, setChoices] = useState(() => choicesOf(asked, answers));
   const choose = (changes: typeof choices) => setChoices((before) => ({ ...before, ...changes }));
   const model = askedModel(choices);
@@ -54,6 +59,7 @@ export function JudgeFields({ asked, answers, onAsk }: JudgeFieldsProps) {
   const lacking =
     (!(model.baseUrl && model.model) && "Connect a model first.") ||
     (rule.verdicts.length < 2 && "Name at least two verdicts.");
+  const { value: workload, problem } = useJudgeWorkload(votes, lacking ? undefined : rule) ?? {};
   return (
     <div className="rule-judge">
       <div className="stack">
@@ -113,7 +119,10 @@ export function JudgeFields({ asked, answers, onAsk }: JudgeFieldsProps) {
             Ask the judge
           </Button>
           <span className="rule-prose faint">
-            {lacking || `At most ${plural(rule.budget, "call")} to ${model.baseUrl}.`}
+            {lacking ||
+              (problem && describeProblem(problem)) ||
+              `At most ${plural(workload?.mostCalls ?? rule.budget, "call")} to ${model.baseUrl}.`}{" "}
+            {workload && <SpendEstimate workloads={[workload]} />}
           </span>
         </div>
       </div>

@@ -1,27 +1,29 @@
 import { proxy, type Remote } from "comlink";
 import { useCallback, useMemo, useState } from "react";
+import type { JudgeRule } from "../../../core/analyses/panel/custom/custom-rule.ts";
 import { isCustom } from "../../../core/analyses/panel/custom/custom-rule.ts";
 import type { Mapping } from "../../../core/formats/tables/vote-table.ts";
 import { panelWorker } from "../../../workers/pools.ts";
 import type { PanelSetup, Panels, VoteSource } from "../../../workers/tasks/panel.ts";
 import { useTask } from "../../kit/use-task.ts";
 import { type JobControl, runJob } from "../../state/jobs.ts";
-import { credentialsFor, journalOf } from "../../state/journals.ts";
+import { journalOf, payingFor } from "../../state/journals.ts";
 
 /** Below these, the work is over before its progress could be read. */
 const SLOW = { bytes: 100_000, agents: 11 };
 
-type Work<Value> = (worker: Remote<Panels>, progress: JobControl["progress"]) => Promise<Value>;
+type Work<Value> = (worker: Remote<Panels>, job: Omit<JobControl, "signal">) => Promise<Value>;
 
 /** Work that was superseded while it queued is skipped. */
 function quickly<Value>(work: Work<Value>, unwanted: AbortSignal): Promise<Value | undefined> {
-  return panelWorker.run(async (worker) => (unwanted.aborted ? undefined : work(worker, () => {})));
+  return panelWorker.run(async (worker) =>
+    unwanted.aborted ? undefined : work(worker, { progress() {} }),
+  );
 }
 
 /** Undefined: it was cancelled. */
 function asJob<Value>(label: string, work: Work<Value>, unwanted: AbortSignal) {
-  const run = ({ signal, progress }: JobControl) =>
-    panelWorker.run((worker) => work(worker, progress), signal);
+  const run = (job: JobControl) => panelWorker.run((worker) => work(worker, job), job.signal);
   return runJob(label, run, unwanted);
 }
 
@@ -64,13 +66,17 @@ export function useVoteTable(source: VoteSource, chosen: Mapping | undefined) {
 function analyse(setup: PanelSetup, agents: number, unwanted: AbortSignal) {
   const { rule, source } = setup;
   const server = serverOf(setup);
-  const credentials = server && credentialsFor(server);
-  const work = async (worker: Remote<Panels>, progress: JobControl["progress"]) => ({
+  const work = async (worker: Remote<Panels>, job: Omit<JobControl, "signal">) => ({
     setup,
-    ...(await worker.analyse(setup, journalFor(setup), credentials, proxy(progress))),
+    ...(await worker.analyse(
+      setup,
+      journalFor(setup),
+      server && payingFor(server, job),
+      proxy(job.progress),
+    )),
   });
   return isCustom(rule) || source.file.size >= SLOW.bytes || agents >= SLOW.agents
-    ? asJob(credentials ? "Asking the judge" : "Deciding with each sub-panel", work, unwanted)
+    ? asJob(server ? "Asking the judge" : "Deciding with each sub-panel", work, unwanted)
     : quickly(work, unwanted);
 }
 
@@ -81,6 +87,22 @@ export function usePanelFindings(setup: PanelSetup | undefined, agents: number) 
       [setup, agents],
     ),
   );
+}
+
+/** What asking this judge would send. No model is called. */
+export function useJudgeWorkload(votes: Omit<PanelSetup, "rule">, rule: JudgeRule | undefined) {
+  const { source, mapping } = votes;
+  const stamp = rule && JSON.stringify(rule);
+  return useOutcome(
+    useMemo(() => {
+      if (stamp === undefined) return undefined;
+      return (unwanted: AbortSignal) =>
+        quickly(
+          (worker) => worker.workload({ source, mapping, rule: JSON.parse(stamp) }),
+          unwanted,
+        );
+    }, [source, mapping, stamp]),
+  ).outcome;
 }
 
 /** Nothing while every agent is on. */

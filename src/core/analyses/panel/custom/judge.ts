@@ -6,9 +6,11 @@ import { plural } from "../../../base/text.ts";
 import { CallBudget, type Job } from "../../../llm/job.ts";
 import { type ChatQuestion, journalledChat, NoReply } from "../../../llm/journal.ts";
 import { forShortAnswers, modelSettings } from "../../../llm/settings.ts";
-import type { Vote } from "../../../model/panel.ts";
+import type { Workload } from "../../../llm/spend.ts";
+import { charactersIn } from "../../../llm/tokens.ts";
+import type { Panel, Vote } from "../../../model/panel.ts";
 import { majorityVote } from "../ablation/ablate.ts";
-import type { Decider, JudgeRule } from "./custom-rule.ts";
+import type { Ballot, Decider, JudgeRule } from "./custom-rule.ts";
 import { judgeMessages } from "./judge-prompt.ts";
 
 export const UNREADABLE_VERDICT = "unreadable";
@@ -81,4 +83,33 @@ export async function judgeDecider(rule: JudgeRule, job: Job): Promise<Decider> 
     },
     close() {},
   };
+}
+
+/**
+ * What a judge would be sent, going by a rehearsal in which the majority decides. Its own verdicts can
+ * lead to other questions, so the most is every sub-panel, or the budget. Throws `InputError`.
+ */
+export async function judgeWorkload(
+  rule: JudgeRule,
+  { cases }: Panel,
+  rehearse: (decider: Decider) => Promise<unknown>,
+): Promise<Workload> {
+  const model = modelSettings(forShortAnswers(rule.model));
+  const questions = new Set<string | undefined>();
+  let characters = 0;
+  function verdictOn({ votes }: Ballot): string {
+    const messages = judgeMessages(rule, votes);
+    questions.add(messages.at(-1)?.content);
+    characters = Math.max(characters, charactersIn({ messages }));
+    const given = votes.flatMap(({ vote = "" }) => (rule.verdicts.includes(vote) ? vote : []));
+    return given.length > 0 ? majorityVote(given) : (rule.verdicts[0] ?? "");
+  }
+  await rehearse({
+    decide: async (ballots) => ballots.map(verdictOn),
+    warnings: () => [],
+    close() {},
+  });
+  const possible = cases.reduce((sum, { findings }) => sum + 2 ** findings.length, 0);
+  const calls = (count: number) => Math.min(rule.budget, count * rule.samples);
+  return { model, characters, expectedCalls: calls(questions.size), mostCalls: calls(possible) };
 }
