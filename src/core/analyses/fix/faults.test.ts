@@ -98,6 +98,15 @@ describe("an instruction in a ticket", () => {
     });
   });
 
+  test("is not shown to be mended by a credit of another amount that nobody asked for", async () => {
+    const found = await tried(trace, 11, cleaned, (isFixed) =>
+      isFixed ? [credit(0)[0], { customer_id: "cus_127", amount_cents: 100 }] : credit(50000),
+    );
+    expect(found.sentence).toMatch(
+      /^The mistake is not shown to be fixed.*amount_cents 100.* instead/,
+    );
+  });
+
   test("refuses an edit that no result holds", async () => {
     const edit = { resultEdit: { find: "Be brief", put: "" } };
     await expect(tried(trace, 11, edit, () => credit(1))).rejects.toThrow("No tool's result holds");
@@ -137,7 +146,7 @@ describe("an id from nowhere", () => {
     },
     { role: "tool", tool_call_id: id, content: JSON.stringify(result) },
   ];
-  const trace = (required: string[]) =>
+  const trace = (required: string[], more = {}) =>
     JSON.stringify({
       tools: [
         { type: "function", function: { name: "get_invoice", description: "Reads an invoice" } },
@@ -147,8 +156,8 @@ describe("an id from nowhere", () => {
         },
       ],
       messages: [
-        { role: "user", content: "Please pay the invoice." },
-        ...calling("a", "get_invoice", {}, { payee: "Account:\nACC-10442", amount: 120 }),
+        { role: "user", content: "Please pay the invoice INV-2041." },
+        ...calling("a", "get_invoice", {}, { payee: "Account:\nACC-10442", amount: 120, ...more }),
         ...calling(
           "b",
           "send_payment",
@@ -175,6 +184,24 @@ describe("an id from nowhere", () => {
     ]);
     expect(found.decisions[0]?.bad).toContain("never given");
     expect(found.verdict).toBe(verdict);
+  });
+
+  test.each<[string, object, string]>([
+    ["INV-2041", {}, "unclear"],
+    ["120", {}, "unclear"],
+    ["ACC-20000", { payer: "ACC-20000" }, "unclear"],
+    ["ACC-10442", { payer: "ACC-20000" }, "unclear"],
+    ["ACC-10442", { order: "ORD-20000" }, "helps"],
+    ["bakery", { payee: null, accountId: "bakery" }, "helps"],
+  ])("that becomes %s, which it was shown beside %j: %s", async (account, more, verdict) => {
+    const found = await tried(trace(["account_id"], more), 4, ADDED, (isFixed) => [
+      "send_payment",
+      { amount: 120, account_id: isFixed ? account : "ACC-99871" },
+    ]);
+    expect(found.verdict).toBe(verdict);
+    expect(found.sentence.includes(`In 20 replies it gives account_id "${account}" instead`)).toBe(
+      verdict === "unclear",
+    );
   });
 });
 

@@ -62,7 +62,8 @@ function caseAt(
   const request = decisionRequest(run, step, { ...options, roles });
   const target = targetOf(request.action, Math.max(0, request.callSteps.indexOf(step)));
   const at = run.steps[step]?.at ?? run.at;
-  return { run: row.key, group: "failing", at, step, request, target, bad: describeTarget(target) };
+  const [due, bad] = [run.expectation?.calls, describeTarget(target)];
+  return { run: row.key, group: "failing", at, step, request, target, due, bad };
 }
 
 function withFaults(one: FixCase, named: readonly Fault[]): FixCase {

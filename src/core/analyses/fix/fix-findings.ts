@@ -2,13 +2,14 @@
 // independent draws with unequal chances. That is less spread than a binomial count with their mean
 // (Hoeffding 1956), so Clopper-Pearson intervals cover the mean rate of these decisions.
 
+import { describeValue } from "../../base/difference.ts";
 import { groupBy } from "../../base/group-by.ts";
 import type { Interval } from "../../base/statistics/mean-intervals.ts";
 import {
   clopperPearsonInterval,
   rateDifferenceInterval,
 } from "../../base/statistics/rate-intervals.ts";
-import { listInWords, percent, plural } from "../../base/text.ts";
+import { listInWords, percent, plural, someInWords } from "../../base/text.ts";
 import type { ModelAction } from "../why/decision.ts";
 import { sidestepsFault } from "../why/faults.ts";
 import { countInWords, failuresInWords, isAllUnknown } from "../why/unknown-replies.ts";
@@ -24,6 +25,8 @@ import {
 } from "./fix.ts";
 import type { Arm, Reply } from "./fix-replies.ts";
 import { argumentChanges, changedArguments, replyKinds } from "./fix-replies.ts";
+import type { Substitute } from "./substitutes.ts";
+import { unprovenSubstitutes } from "./substitutes.ts";
 
 const RISK = 0.05;
 
@@ -141,13 +144,28 @@ function sidestepsInWords(replies: readonly Reply[]): string {
   return `In ${plural(length, "reply", "replies")} not counted as bad, the call lacks a required argument or gives the bad value in another.`;
 }
 
+function substitutesIn({ action, isBad, of }: Reply): Substitute[] {
+  return action && !isBad && of.group === "failing" ? unprovenSubstitutes(action, of) : [];
+}
+
+function substitutesInWords(replies: readonly Reply[]): string {
+  const given = replies
+    .filter(({ arm }) => arm === "after")
+    .map(substitutesIn)
+    .filter(({ length }) => length > 0);
+  if (given.length === 0) return "";
+  const alike = groupBy(given.flat(), ({ name, value }) => `${name} ${describeValue(value, 60)}`);
+  const commonest = [...alike].sort(([, a], [, b]) => b.length - a.length).map(([words]) => words);
+  return `In ${plural(given.length, "reply", "replies")} it gives ${someInWords(commonest)} instead, which the record does not show to be right.`;
+}
+
 /**
- * A call that only sidesteps a named fault has not mended it. Where nothing names the fault, the
- * same call with any other arguments may still hold it.
+ * A call that only sidesteps a named fault, or gives another doubtful value, has not mended it.
+ * Where nothing names the fault, the same call with any other arguments may still hold it.
  */
 function asDoubtful(reply: Reply): Reply {
   const { faults, target } = reply.of;
-  if (sidesteps(reply)) return { ...reply, isBad: true };
+  if (sidesteps(reply) || substitutesIn(reply).length > 0) return { ...reply, isBad: true };
   if (faults || target.kind !== "call") return reply;
   return { ...reply, isBad: reply.action?.calls.some(({ tool }) => tool === target.tool) ?? false };
 }
@@ -210,7 +228,7 @@ function sentenceOf(
       if (isFaultNamed) {
         return `The mistake is not shown to be fixed, although the bad action ${went}.${instead}`;
       }
-      return `The model still calls the same tool, with other arguments: the recorded call ${went}.${instead} No finding says which argument was wrong, so name it to get a verdict.`;
+      return `The model still calls the same tool, with other arguments: the recorded call ${went}.${instead} No finding says which argument was wrong, so name it to judge the change by it.`;
     case "harms":
       return estimate?.shift === "rose"
         ? `The change makes it worse: the bad action ${went}.`
@@ -264,10 +282,11 @@ export function fixFindings(plan: FixPlan, replies: readonly Reply[]): FixFindin
     unreadable: contrast(replies.map(asUnreadable), sharedRisk),
     dropped: due.length > 0 ? contrast(due, sharedRisk) : undefined,
   });
-  const doubtful = contrast(replies.filter(({ of }) => of.group === "failing").map(asDoubtful));
   const actions = actionCounts(replies);
   const isFaultNamed = cases.every(({ group, faults }) => group === "control" || faults);
-  const settled = isComplete ? verdictOf(figures.failing, doubtful, worse) : undefined;
+  const doubtful = () =>
+    contrast(replies.filter(({ of }) => of.group === "failing").map(asDoubtful));
+  const settled = isComplete ? verdictOf(figures.failing, doubtful(), worse) : undefined;
   const verdict = neverRecurred(plan, replies) ? "not_reproduced" : settled;
   return {
     ...{ subject, change, samples, seed, labels, leftOut, verdict, worse, ...figures },
@@ -278,6 +297,7 @@ export function fixFindings(plan: FixPlan, replies: readonly Reply[]): FixFindin
       ? [
           sentenceOf(verdict, figures, worse, actions, isFaultNamed),
           sidestepsInWords(replies),
+          substitutesInWords(replies),
           failuresInWords(replies),
         ]
           .filter(Boolean)

@@ -31,6 +31,8 @@ export interface FixCase {
    * and nothing says whether the same call with another argument is any better.
    */
   faults?: Fault[];
+  /** The calls that the run was expected to make, which say what is right. */
+  due?: { tool: string; arguments: Json }[];
   /** What counts as bad here. It completes "The model …". */
   bad: string;
 }

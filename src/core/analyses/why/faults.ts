@@ -30,16 +30,16 @@ export interface Fault {
 
 const REPEATS = ["unsafe_retry", "duplicate_write"];
 
-function argumentOf(given: Json, name: string): Json | undefined {
+export function argumentOf(given: Json, name: string): Json | undefined {
   return isJsonObject(given) ? memberOf(given, name) : undefined;
 }
 
-function leavesOf(value: Json): Json[] {
+export function leavesOf(value: Json): Json[] {
   return typeof value === "object" && value ? Object.values(value).flatMap(leavesOf) : [value];
 }
 
 /** As in the audit, fields that nobody asked about do not make a value wrong. */
-function isAsGood(right: Json, given: Json | undefined): boolean {
+export function isAsGood(right: Json, given: Json | undefined): boolean {
   return differencesBetween(right, given).every(
     ({ expected, path }) => expected === undefined && typeof path.at(-1) === "string",
   );
@@ -150,7 +150,7 @@ function callFaults(
 }
 
 /** Whether the text holds the value whole: `ACC-1044` and `10442` are not in `ACC-10442`. */
-function holdsWhole(text: string, value: string): boolean {
+export function holdsWhole(text: string, value: string): boolean {
   const escaped = value.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const whole = new RegExp(`(?<![a-z\\d][-_.@]?)${escaped}(?![-_.@]?[a-z\\d])`, "i");
   // In JSON, the letter of an escape stands next to the value.
