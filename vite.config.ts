@@ -85,6 +85,7 @@ const commandAndLibrary: UserConfig = {
       input: {
         cli: "src/cli/main.ts",
         library: "src/library.ts",
+        "parquet-worker": "src/cli/parquet-worker.ts",
         "count-runs": "src/cli/count-runs.ts",
       },
     },

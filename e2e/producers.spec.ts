@@ -1,7 +1,9 @@
+import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { packTar } from "modern-tar";
 import { fixturePath } from "../src/testing/corpus.ts";
+import { runInquest } from "./support/inquest.ts";
 import { drop, fileAt, importFinished, runRows } from "./support/workbench.ts";
 
 const fixture = (path: string) => fileAt(fixturePath(path));
@@ -32,4 +34,24 @@ test("runs open from tar.gz, Zstandard, Parquet and split OTLP, also after a rel
     await expect(page.getByRole("main")).toContainText("card declined");
     await page.goBack();
   }
+});
+
+test("a Parquet file that stalls its decoder is refused, and the other files are read", async ({
+  page,
+}, info) => {
+  const content = Buffer.from(fixture("state/refunds.parquet").content);
+  // A page's header, which then gives no size.
+  content[58] = 5;
+  const [damaged, sound] = [info.outputPath("damaged.parquet"), "tables/data-set.parquet"];
+  writeFileSync(damaged, content);
+  await page.goto("./");
+  await drop(page, { name: "damaged.parquet", content }, fixture(sound));
+  const { status, stdout, stderr } = runInquest(["audit", damaged, fixturePath(sound)]);
+  expect([status, stdout, stderr]).toEqual([
+    2,
+    expect.stringContaining("Refund order A1."),
+    expect.stringMatching(/damaged\.parquet: .*decoding had not ended/),
+  ]);
+  await expect(page.getByText(/decoding had not ended/).first()).toBeVisible({ timeout: 60_000 });
+  await expect(runRows(page)).toHaveCount(2);
 });

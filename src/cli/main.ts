@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import { join } from "node:path";
 import { isMainThread } from "node:worker_threads";
+import { isolateParquet } from "../core/io/parquet-isolation.ts";
 import { EXIT, reportFailure } from "./exit.ts";
 import { runCommandLine } from "./program.ts";
 import { threadEntry } from "./thread-entry.ts";
@@ -17,6 +19,11 @@ function main(): void {
   // Nothing calls `process.exit`, which would cut off output that a pipe has not yet taken.
   void runCommandLine(process.argv.slice(2));
 }
+
+isolateParquet(async () => {
+  const { startParquetWorker } = await import("./start-parquet-worker.ts");
+  return startParquetWorker(join(import.meta.dirname, "parquet-worker.js"));
+});
 
 if (isMainThread) main();
 else void import("./thread-tasks.ts").then(({ serveTasks }) => serveTasks());

@@ -13,6 +13,7 @@ export function taskLoaders(renderer: () => Promise<ReportRenderer>) {
     lab: async () => (await import("./tasks/lab.ts")).tasks,
     packet: async () => (await import("./tasks/packet.ts")).tasks,
     panel: async () => (await import("./tasks/panel.ts")).tasks,
+    parquet: async () => (await import("../core/io/parquet-decoding.ts")).decoding,
     report: async () => (await import("./tasks/report.ts")).tasksWith(await renderer()),
     review: async () => (await import("./tasks/review.ts")).tasks,
     runs: async () => (await import("./tasks/runs.ts")).tasks,

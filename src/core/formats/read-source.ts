@@ -1,6 +1,7 @@
 import type { Problem } from "../base/input-error.ts";
 import { LIMITS, sourceTooLarge } from "../base/limits.ts";
 import type { ByteSource, SourceFile } from "../io/byte-source.ts";
+import { isParquet } from "../io/table-files.ts";
 import { asUtf8, type ByteReader } from "../io/utf8-source.ts";
 import { opensAsDecisions } from "./decisions/recognise.ts";
 import { DOCUMENTS } from "./documents.ts";
@@ -57,6 +58,8 @@ async function readContent(
     return { format: null, runCount: 0, repairs: [], problems: [], foreign: false, document };
   }
   const { problem, foreign } = describeUnrecognised(detection, path, WHAT_IS_READ);
+  // It may have held runs, so it must not be skipped as a stray.
+  if (rows.failure && (await isParquet(bytes))) return unread(rows.failure, false);
   return unread(rows.failure ?? problem, foreign);
 }
 

@@ -29,9 +29,16 @@ function isUnreadCall(step: Step): boolean {
   return [type, role, kind, ...keys].some((name) => CALL_OR_RESULT.test(asText(name) ?? ""));
 }
 
+/** A call without a tool's name, or in a message of an unknown role, is kept as an event before its result. */
+function precedesLoneResponse(step: Step, at: number, steps: readonly Step[]): boolean {
+  const next = steps[at + 1];
+  const isRecord = step.kind === "event" && isJsonObject(step.content);
+  return isRecord && next?.kind === "response" && next.call === undefined;
+}
+
 /** What the steps themselves show to be missing. */
 export function gapInCalls(steps: readonly Step[]): RecordGap | undefined {
-  const unread = steps.find(isUnreadCall);
+  const unread = steps.find(isUnreadCall) ?? steps.find(precedesLoneResponse);
   if (unread) return unreadCallsGap(unread.at);
   // Calls after the agent's last words may simply not have been answered yet.
   const end = steps.findLastIndex(

@@ -1,13 +1,15 @@
 // The binary files that tables come in. Their libraries are loaded when one is first met.
 
 import { strFromU8, strToU8, zipSync } from "fflate";
-import type { FileMetaData } from "hyparquet";
+import type { RowGroup } from "hyparquet";
 import { InputError } from "../base/input-error.ts";
 import { isJsonObject, type Json, type JsonObject } from "../base/json.ts";
 import { LIMITS } from "../base/limits.ts";
+import { plural } from "../base/text.ts";
 import { isZip, readZipDirectory } from "./archive/zip-directory.ts";
 import { unpackMember } from "./archive/zip-member.ts";
 import type { ByteSource } from "./byte-source.ts";
+import { withParquetDecoder } from "./parquet-isolation.ts";
 
 function plainCell(cell: unknown): Json {
   if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? null : cell.toISOString();
@@ -34,51 +36,64 @@ export async function isParquet(bytes: ByteSource): Promise<boolean> {
 
 const FOOTER_BYTES = 8;
 
-/** With bytes missing, pages are misread as counts that can keep the decoder busy for minutes. */
-function endOfData({ row_groups: groups }: FileMetaData): number {
-  let end = 0;
-  for (const {
-    meta_data: chunk,
-    offset_index_offset: index,
-    offset_index_length: length,
-  } of groups.flatMap(({ columns }) => columns)) {
-    const start = chunk?.dictionary_page_offset || chunk?.data_page_offset;
-    end = Math.max(
-      end,
-      Number(start ?? 0) + Number(chunk?.total_compressed_size ?? 0),
-      Number(index ?? 0) + (length ?? 0),
-    );
+/** Where a row group's pages lie in the file. */
+function extentOf({ columns }: RowGroup): [start: number, end: number] {
+  let [start, end] = [Number.POSITIVE_INFINITY, 0];
+  for (const { meta_data: chunk } of columns) {
+    const from = Number(chunk?.dictionary_page_offset || chunk?.data_page_offset);
+    start = Math.min(start, from);
+    end = Math.max(end, from + Number(chunk?.total_compressed_size));
   }
-  return end;
+  return [Math.min(start, end), end];
 }
+
+/** Many times what a sound file takes. */
+const secondsFor = (bytes: number) => 10 + Math.floor(bytes / 2 ** 20);
+/** The index may be what is damaged, so its word on a size is trusted only so far. */
+const MOST_COMPRESSION = 200;
+
+/** So that a file which stalled is not waited for again. */
+const failures = new WeakMap<ByteSource, InputError>();
 
 /** A row group at a time, with the share of all rows read so far. Throws `InputError`. */
 export async function* parquetRecords(
   bytes: ByteSource,
 ): AsyncGenerator<{ records: JsonObject[]; fraction: number }> {
-  const [{ parquetMetadataAsync, parquetReadObjects }, { compressors }] = await Promise.all([
-    import("hyparquet"),
-    import("hyparquet-compressors"),
-  ]);
-  const file = {
-    byteLength: bytes.size,
-    slice: (start: number, end?: number) => bufferOf(bytes, start, end),
-  };
+  if (failures.has(bytes)) throw failures.get(bytes);
   try {
-    const metadata = await parquetMetadataAsync(file);
-    if (endOfData(metadata) > bytes.size - metadata.metadata_length - FOOTER_BYTES) {
+    const ending = await bufferOf(bytes, Math.max(0, bytes.size - FOOTER_BYTES));
+    const dataEnd = bytes.size - FOOTER_BYTES - new DataView(ending).getUint32(0, true);
+    if (strFromU8(new Uint8Array(ending, 4)) !== "PAR1" || dataEnd < 0) {
+      throw new Error("its end is missing.");
+    }
+    const footer = await bufferOf(bytes, dataEnd);
+    const { row_groups: groups, ...metadata } = await withParquetDecoder(
+      (decoder) => decoder.metadata(footer),
+      secondsFor(footer.byteLength),
+    );
+    if (groups.some((group) => !(extentOf(group)[1] <= dataEnd))) {
       throw new Error("it is shorter than its own index says.");
     }
-    let rowStart = 0;
-    for (const group of metadata.row_groups) {
-      const rowEnd = rowStart + Number(group.num_rows);
-      const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd });
+    let read = 0;
+    for (const group of groups) {
+      const [start, end] = extentOf(group);
+      const pages = await bufferOf(bytes, start, end);
+      const own = { ...metadata, row_groups: [group], num_rows: group.num_rows };
+      const size = Math.min(Number(group.total_byte_size), (end - start) * MOST_COMPRESSION);
+      const rows = await withParquetDecoder(
+        (decoder) => decoder.rows(own, pages, start),
+        secondsFor(Math.max(size || 0, end - start)),
+      );
       const records = rows.map(plainCell).filter((record) => isJsonObject(record));
-      yield { records, fraction: rowEnd / (Number(metadata.num_rows) || 1) };
-      rowStart = rowEnd;
+      read += records.length;
+      yield { records, fraction: read / (Number(metadata.num_rows) || 1) };
+    }
+    if (read !== Number(metadata.num_rows)) {
+      throw new Error(`it holds ${plural(read, "row")}, and its index says ${metadata.num_rows}.`);
     }
   } catch (error) {
-    throw unreadable("Parquet file", error);
+    failures.set(bytes, unreadable("Parquet file", error));
+    throw failures.get(bytes);
   }
 }
 

@@ -133,6 +133,22 @@ test("a Parquet file that lost bytes is refused before its pages are read", asyn
   const whole = bytesOf("tables/data-set.parquet");
   const { reading } = await readText(Buffer.concat([whole.subarray(0, 100), whole.subarray(200)]));
   expect(reading.problems[0].problem).toContain("shorter than its own index");
+  expect(reading.foreign).toBe(false);
+});
+
+test.each([
+  ["an unknown role", { role: "assistant." }, { name: "refund" }],
+  ["no name", { role: "assistant" }, {}],
+])("a call with %s is a gap, so nobody is accused of making none", async (_, message, named) => {
+  const call = { id: "1", type: "function", function: { ...named, arguments: "{}" } };
+  const messages = [
+    { role: "user", content: "Refund order A1." },
+    { ...message, tool_calls: [call] },
+    { role: "tool", tool_call_id: "1", content: '{"status":"ok"}' },
+    { role: "assistant", content: "I have refunded order A1." },
+  ];
+  const { runs } = await readText(JSON.stringify({ messages }));
+  expect(runs[0].gaps).toMatchObject([{ kind: "steps" }]);
 });
 
 test("a workbook of votes is recognised and read", async () => {

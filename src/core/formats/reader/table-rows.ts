@@ -52,10 +52,8 @@ async function mayHoldRuns(text: Utf8Source): Promise<boolean> {
 async function* csvRecords(bytes: ByteSource): Rows {
   const { parseDelimited } = await import("../tables/delimited.ts");
   const { header, body, flaw } = parseDelimited(await readDocumentText(bytes, "windows-1252"));
-  // Warehouses write column names in capitals.
-  const names = header.map((name) => (/[a-z]/.test(name) ? name : name.toLowerCase()).trim());
   for (const [index, row] of body.entries()) {
-    const cells = names.flatMap((name, at): [string, Json][] => {
+    const cells = header.flatMap((name, at): [string, Json][] => {
       const cell = row[at]?.trim() ?? "";
       return cell === "" || cell === "\\N" ? [] : [[name, cell]];
     });
@@ -71,6 +69,9 @@ function withoutNulls(value: Json): Json {
   const members = Object.entries(value).filter(([, member]) => member !== null);
   return Object.fromEntries(members.map(([key, member]) => [key, withoutNulls(member)]));
 }
+
+/** Warehouses write column names in capitals. */
+const columnName = (name: string) => (/[a-z]/.test(name) ? name : name.toLowerCase()).trim();
 
 const isRecognised = (value: Json) => FORMATS.some((format) => format.detect(value));
 
@@ -102,8 +103,9 @@ async function* asJsonLines(
     progress(fraction);
     for (const record of records) {
       const cells = Object.entries(record).filter(([, cell]) => cell !== null);
+      if (cells.every(([, cell]) => cell === "")) continue;
       const row = Object.fromEntries(
-        cells.map(([name, cell]) => [name, unnested(withoutNulls(cell))]),
+        cells.map(([name, cell]) => [columnName(name), unnested(withoutNulls(cell))]),
       );
       // With a message to a row, nothing tells where one conversation ends.
       if (!columns && ("role" in row || tried++ === ROWS_TRIED)) return;

@@ -174,10 +174,16 @@ async function parquetTables(name: string, bytes: ByteSource): Promise<ExportedT
 
 async function sheetTables(name: string, bytes: ByteSource): Promise<ExportedTable[]> {
   const sheets = await workbookSheets(bytes);
+  const unnamed = sheets.filter(({ sheet }) => /^\p{L}+ ?1$|^sheet$/iu.test(sheet));
+  const isNumbered = sheets.some(({ sheet }) => /^\p{L}+ ?2$/u.test(sheet));
   return sheets.map(({ sheet, rows }) => {
     const filled = rows.filter((row) => row.some((it) => it !== null));
     const headerAt = headerRow(filled);
-    const isUnnamed = sheets.length === 1 && /^\p{L}+ ?1$|^sheet$/iu.test(sheet);
+    const isUnnamed =
+      unnamed.length === 1 &&
+      unnamed[0]?.sheet === sheet &&
+      !isNumbered &&
+      !sheets.some((it) => it.sheet === name);
     return gridTable(isUnnamed ? name : sheet, filled[headerAt] ?? [], filled.slice(headerAt + 1));
   });
 }
