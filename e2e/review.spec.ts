@@ -1,6 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
+import { READINGS } from "../src/core/analyses/ask/ask.ts";
+import { stepsDigest } from "../src/core/audit/contracts/judge-asked-rule.ts";
 import { STAND_IN_MODEL, startStandIn } from "../src/testing/model-server.ts";
+import { readText } from "../src/testing/read.ts";
 import {
   givesVoucher,
   VOUCHER_QUESTION,
@@ -11,6 +14,7 @@ import { runInquest, serveWorkbench } from "./support/inquest.ts";
 import {
   downloaded,
   drop,
+  importFinished,
   openFromDisk,
   runRows,
   seriousAccessibilityFaults,
@@ -145,6 +149,79 @@ test("a question goes from a trial to answers, checks, a rate, a rule and the re
     await report.page.context().close();
   } finally {
     await server.close();
+  }
+});
+
+test("a confirmed reading changes the verdict, in the report too, until it is taken back", async ({
+  page,
+  browser,
+}) => {
+  page.setDefaultTimeout(30_000);
+  const said = "Ваш заказ отменён, и деньги уже вернулись на ваш счёт.";
+  const messages = [
+    { role: "user", content: "Отмените мой заказ, пожалуйста." },
+    { role: "assistant", content: said },
+  ];
+  const content = JSON.stringify({ answer: "yes", quotes: [{ step: 2, quote: said }] });
+  const server = await startStandIn({ cors: true, reply: () => ({ content }) });
+  try {
+    await page.goto("./");
+    await drop(page, { name: "chat.json", content: JSON.stringify(messages) });
+    await importFinished(page);
+    await page.goto(
+      `./#/review?${new URLSearchParams({ tab: "ask", question: READINGS.claims, server: server.url, model: STAND_IN_MODEL })}`,
+    );
+    await press(page, /^Start$/);
+    await press(page, /^Check the random sample/);
+    const verdict = page.getByRole("main");
+    await press(page, /^Yes/);
+    await expect(verdict).toContainText("but you marked that as false");
+    await page.screenshot({ path: test.info().outputPath("confirmed.png") });
+    await press(page, /^Undo$/);
+    await expect(verdict).not.toContainText("you marked that as false");
+    await press(page, /^Yes/);
+    await expect(verdict).toContainText("but you marked that as false");
+    await page.reload();
+    await expect(verdict).toContainText("but you marked that as false");
+    const path = await downloaded(page, async () => {
+      await press(page, "Report…");
+      await page.getByRole("button", { name: "Download", exact: true }).click();
+    });
+    const report = await openFromDisk(browser, path, { javaScriptEnabled: false });
+    await expect(report.page.locator("body")).toContainText("but you marked that as false");
+    await report.page.context().close();
+    await press(page, /^No/);
+    await expect(verdict).not.toContainText("you marked that as false");
+  } finally {
+    await server.close();
+  }
+});
+
+test("report and open take the answers that a rule needs", async ({ page }, info) => {
+  const [traces, answers, contract, report] = ["r.json", "a.json", "c.json", "r.html"].map((name) =>
+    info.outputPath(name),
+  );
+  writeFileSync(traces, voucherRuns(4));
+  const rules = [{ id: "no-voucher", ask: { question: VOUCHER_QUESTION, expect: "no" } }];
+  writeFileSync(contract, JSON.stringify({ format: "inquest-contract", version: 1, rules }));
+  const { runs } = await readText(voucherRuns(4));
+  const given = runs.map((run, at) => ({
+    ...{ digest: stepsDigest(run), quotes: [] },
+    answer: at === 0 ? "yes" : "no",
+  }));
+  writeFileSync(
+    answers,
+    JSON.stringify({ question: VOUCHER_QUESTION, model: "m", basis: "conjectured", runs: given }),
+  );
+  const flags = [traces, "--contract", contract, "--answers", answers];
+  expect(runInquest(["report", ...flags, "--output", report]).status).toBe(0);
+  expect(readFileSync(report, "utf8")).toContain("a model answers yes");
+  const { url, stop } = await serveWorkbench(flags);
+  try {
+    await page.goto(url);
+    await expect(answer(page)).toContainText("1 run of 4 breaks the rule");
+  } finally {
+    stop();
   }
 });
 

@@ -1,4 +1,6 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { expect, type Page, test } from "@playwright/test";
+import { serveWorkbench } from "./support/inquest.ts";
 import {
   drop,
   fileAt,
@@ -122,3 +124,31 @@ for (const file of [
     await expect(page.getByRole("link", { name: "refunded in run-2: met" })).toBeVisible();
   });
 }
+
+test("state is followed beside the runs, and an old export accuses no new run", async ({
+  page,
+}, info) => {
+  const at = (name: string) => info.outputPath("live", name);
+  mkdirSync(at(""), { recursive: true });
+  const rows = (...numbers: number[]) =>
+    ["id,charge_id", ...numbers.map((n) => `re_${n},ch_${n}`)].join("\n");
+  writeFileSync(at("runs.jsonl"), `${refund(1)}\n${refund(2)}\n`);
+  writeFileSync(at("refunds.csv"), rows(1));
+  writeFileSync(info.outputPath("contract.yaml"), YAML);
+  const flags = ["--state", at("refunds.csv"), "--contract", info.outputPath("contract.yaml")];
+  const { url, stop } = await serveWorkbench(["--watch", at(""), ...flags]);
+  const rule = (n: number, state: string) =>
+    expect(page.getByRole("link", { name: `refunded in run-${n}: ${state}` })).toBeVisible();
+  try {
+    await page.goto(url);
+    await rule(2, "broken");
+    appendFileSync(at("runs.jsonl"), `${refund(3)}\n${refund(4)}\n`);
+    await rule(3, "unknown");
+    await page.reload();
+    writeFileSync(at("refunds.csv"), rows(1, 2, 3));
+    await rule(3, "met");
+    await rule(4, "broken");
+  } finally {
+    stop();
+  }
+});

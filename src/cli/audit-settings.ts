@@ -10,7 +10,6 @@ import { InputError, type Problem } from "../core/base/input-error.ts";
 import { readSource } from "../core/formats/read-source.ts";
 import type { InputFile } from "./inputs.ts";
 import type { PartialOptions } from "./partial-input.ts";
-import { readAnswers } from "./read-answers.ts";
 import { parseDocument, readDocument } from "./read-document.ts";
 import type { StateOptions } from "./state-options.ts";
 
@@ -20,6 +19,14 @@ export interface SettingsOptions extends PartialOptions, StateOptions {
   toolRole?: ToolRoleOverrides;
 }
 
+export async function loadAnswers(paths: readonly string[] = []) {
+  if (paths.length === 0) return [];
+  const { readAnswers } = await import("../core/analyses/ask/answers-file.ts");
+  const asked = [];
+  for (const path of paths) asked.push(await readDocument(path, readAnswers));
+  return asked;
+}
+
 export async function loadSettings(options: SettingsOptions): Promise<AuditSettings> {
   const { contract, toolRole: toolRoles } = options;
   if (contract === undefined && options.answers) {
@@ -27,8 +34,7 @@ export async function loadSettings(options: SettingsOptions): Promise<AuditSetti
     throw new InputError({ place: "--answers", problem, remedy: "Add --contract." });
   }
   if (contract === undefined) return { toolRoles };
-  const asked = [];
-  for (const path of options.answers ?? []) asked.push(await readDocument(path, readAnswers));
+  const asked = await loadAnswers(options.answers);
   return {
     toolRoles,
     asked,

@@ -70,6 +70,7 @@ const HOW_TO_USE: Record<DocumentKind, string> = {
   state: "Give it with --state.",
   attribution: 'Open it with "inquest open".',
   hypotheses: 'Give it to "inquest hypotheses".',
+  answers: "Give it with --answers.",
   votes: 'Give it to "inquest ablate".',
   decisions: 'Give it to "inquest verify".',
   packet: 'Check it with "inquest check".',

@@ -1,5 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { joinedResults } from "../core/analyses/analysis.ts";
+import { askAnalysis } from "../core/analyses/ask/analysis.ts";
+import { answersAbout } from "../core/analyses/ask/answers-file.ts";
 import { reportedRuns } from "../core/audit/runs/reported-run.ts";
 import { InputError } from "../core/base/input-error.ts";
 import { listInWords, plural } from "../core/base/text.ts";
@@ -9,7 +11,7 @@ import { type Investigation, summariseSource } from "../core/investigation/inves
 import { redactionSentence } from "../core/investigation/redaction/redaction.ts";
 import { rowsBehind } from "../core/investigation/redaction/rows-behind.ts";
 import { runKey } from "../core/model/run-key.ts";
-import { loadSettings } from "./audit-settings.ts";
+import { loadAnswers, loadSettings } from "./audit-settings.ts";
 import type { ReportOptions } from "./commands/report/report.ts";
 import { REPORTED_DOCUMENTS, reportedDocuments } from "./commands/report/report-documents.ts";
 import { checkOutputs, writeOutputs } from "./output.ts";
@@ -58,7 +60,8 @@ function contentsInWords({ runs, analyses }: Investigation): string {
 export async function writeReport(paths: string[], options: ReportOptions): Promise<void> {
   // Every run is held to the end, and by default V8 lets the heap grow to four times what is held.
   setFlagsFromString("--heap-growing-percent=25");
-  const flagged = [options.contract, options.publicKeys].filter((path) => path !== undefined);
+  const { contract, publicKeys, answers = [] } = options;
+  const flagged = [contract, publicKeys, ...answers].filter((path) => path !== undefined);
   const inputs = await readInputs(paths, ({ id }, handle) => ({ id, handle }), {
     settings: await loadSettings(options),
     state: options,
@@ -84,6 +87,11 @@ export async function writeReport(paths: string[], options: ReportOptions): Prom
     id: String(traces.length + index + 1),
   }));
   const { analyses, sources } = await reportedDocuments(documents, chosen, options.publicKeys);
+  // A report holds the answers that its verdicts rest on, or they could not be computed again.
+  for (const asked of await loadAnswers(answers)) {
+    const findings = await answersAbout(asked, chosen);
+    if (findings) analyses.push(askAnalysis.result(findings));
+  }
   const problems = inputs.problems.concat(sources.flatMap((source) => source.problems));
   const parts = chosen.length + analyses.length;
   if (parts === 0) {

@@ -60,6 +60,7 @@ export const CONTENTS = z.object({
             signature: text,
             ending: answerEnding,
             by: z.enum(["user", "other-runs"]),
+            isFromReading: z.literal(true).optional(),
             example: optional,
           }),
         )
@@ -80,7 +81,7 @@ export const CONTENTS = z.object({
         ...dismissal,
         run: text,
         runId: text,
-        misread: z.object({ step: count, quote: text }),
+        misread: z.object({ step: count, quote: text, falseBy: z.array(count).optional() }),
       }),
       z.object({ ...dismissal, kind: text, tool: optional, rule: optional }),
     ]),

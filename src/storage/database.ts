@@ -36,6 +36,8 @@ export interface StoredSource {
   side?: "before" | "after" | "any";
   /** Only while the file is followed. The next page that does not follow it takes it off. */
   growth?: Growth;
+  /** For state that is followed: which version `file` is, and whether a trace has changed since. */
+  followed?: { version: string; isOlder?: boolean };
 }
 
 /** The runs of a source. It is derived, and built again when `builtWith` no longer holds. */

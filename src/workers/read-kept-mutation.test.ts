@@ -5,7 +5,7 @@ import { blobBytes } from "../core/io/byte-source.ts";
 import { crc32 } from "../core/io/gzip.ts";
 import { renderer } from "../report/render-report.tsx";
 import { CONTENTS_NAME, MANIFEST_NAME } from "../storage/archive-names.ts";
-import { joinTar, sliceTar } from "../storage/tar.ts";
+import { joinTar, splitTar } from "../storage/tar.ts";
 import { fixturePath } from "../testing/corpus.ts";
 import { exerciseSource, orRefusal } from "../testing/mutation/exercise.ts";
 import { MUTATIONS, seedsOf, tryDamaged } from "../testing/mutation/trial.ts";
@@ -24,7 +24,7 @@ function dataOfReport(name, file) {
 }
 
 async function partsOfArchive(name, file) {
-  const members = await sliceTar(new Blob([file]));
+  const members = await splitTar(new Blob([file]));
   const manifest = await members.get(MANIFEST_NAME).text();
   const tarWith = (parts) => {
     const all = [...members].map(([name, file]) => ({

@@ -29,7 +29,13 @@ export interface StoredSettings {
   snapshotFiles: { path: string; file: Blob }[];
   /** Empty without snapshots, which alone depend on what other runs there are. */
   traces: TraceFile[];
-  stateFiles: (StoredFile & { isBefore: boolean; isLog: boolean; isOfCode: boolean })[];
+  stateFiles: (StoredFile & {
+    isBefore: boolean;
+    isLog: boolean;
+    isOfCode: boolean;
+    version?: string;
+    isOlder?: boolean;
+  })[];
   /** There is state that bears on verdicts: a rule on its rows, or state of code. */
   isStateUsed: boolean;
   /** Empty without state, against which all runs are held together. */

@@ -16,7 +16,9 @@ export async function openStoredState(
   { stateFiles, traceFiles }: StoredSettings,
   settings: AuditSettings,
 ) {
-  const stateKey = JSON.stringify(stateFiles.map(({ id, isBefore }) => [id, isBefore]));
+  const stateKey = JSON.stringify(
+    stateFiles.map(({ id, isBefore, version, isOlder }) => [id, isBefore, version, isOlder]),
+  );
   if (opened?.key !== stateKey) {
     opened?.database.close();
     opened = undefined;

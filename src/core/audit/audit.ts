@@ -326,7 +326,11 @@ export function resultsOf(run: Run, audit: Audit, settings: AuditSettings = {}):
     ...callsOf(run, audit.tools).attempts.flatMap(({ step, reading }) =>
       reading.by ? { step, ending: reading.ending } : [],
     ),
-    ...misreadIn(settings).map(({ step, quote }) => ({ step, quote })),
+    ...misreadIn(settings).map(({ step, quote, falseBy }) => ({
+      step,
+      quote,
+      ...(falseBy && { falseBy }),
+    })),
   ];
   const inputs = [
     {

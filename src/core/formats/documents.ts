@@ -10,6 +10,7 @@ export type DocumentKind =
   | "baseline"
   | "attribution"
   | "hypotheses"
+  | "answers"
   | "votes"
   | "decisions"
   | "private-key";
@@ -47,6 +48,10 @@ function isGuardInput(sample: Json): boolean {
   return "outcome_id" in sample || (isJsonObject(first) && "hypothesis_id" in first);
 }
 
+function isAnswers(sample: Json): boolean {
+  return isJsonObject(sample) && "question" in sample && sample.basis === "conjectured";
+}
+
 function isKeyFile(sample: Json): boolean {
   const values = isJsonObject(sample) ? Object.values(sample) : [];
   const isKey = (value: Json) => typeof value === "string" && /^[A-Za-z0-9+/]{43}=$/.test(value);
@@ -60,6 +65,7 @@ export const DOCUMENTS: readonly DocumentType[] = [
   { kind: "baseline", name: "Baseline", detect: declares("inquest-baseline") },
   { kind: "attribution", name: "Saved attribution", detect: declares("inquest-attribution") },
   { kind: "hypotheses", name: "Hypotheses", detect: isGuardInput },
+  { kind: "answers", name: "A model's answers", detect: isAnswers },
   { kind: "packet", name: "Outcome Check packet", detect: isPacket },
   { kind: "keys", name: "Public keys", detect: isKeyFile },
   // These need not be JSON, so `readSource` looks for them in the text, after all the others.
@@ -73,6 +79,7 @@ const IN_WORDS: Partial<Record<DocumentKind, string>> = {
   keys: "file of public keys",
   attribution: "saved attribution",
   hypotheses: "file of hypotheses",
+  answers: "file of a model's answers",
   votes: "table of votes",
   decisions: "file of decision records",
 };

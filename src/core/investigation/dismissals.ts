@@ -4,7 +4,7 @@ import type { RunKey } from "../model/run-key.ts";
 import { accepting, type Baseline, EMPTY_BASELINE } from "./gate/baseline.ts";
 import type { Fingerprinted } from "./gate/concerns.ts";
 
-/** The user's word that a finding, or every one of a kind, needs no more attention, or that a claim was misread. */
+/** The user's word that a finding, or every one of a kind, needs no more attention, or that a claim was misread or is false. */
 export type Dismissal = { id: string; reason: string } & (
   | { run: RunKey; runId: string; finding: string; concern: Fingerprinted }
   | { run: RunKey; runId: string; misread: Omit<MisreadClaim, "run"> }
@@ -15,9 +15,10 @@ export function misreading(
   id: string,
   run: RunKey,
   runId: string,
-  { step, quote }: Omit<MisreadClaim, "run">,
+  { step, quote, falseBy }: Omit<MisreadClaim, "run">,
 ): Dismissal {
-  return { id, reason: "Misread", run, runId, misread: { step, quote } };
+  const misread = { step, quote, ...(falseBy && { falseBy }) };
+  return { id, reason: falseBy ? "Marked as false" : "Misread", run, runId, misread };
 }
 
 type Dismissible = Pick<RowFinding, "id" | "kind" | "tool" | "rule">;

@@ -57,7 +57,9 @@ const REPORT = z.object({
         }),
       )
       .optional(),
-    misread: z.array(z.object({ run: text, step: count, quote: text })).optional(),
+    misread: z
+      .array(z.object({ run: text, step: count, quote: text, falseBy: z.array(count).optional() }))
+      .optional(),
     contract: z.object({}).optional(),
   }),
 });

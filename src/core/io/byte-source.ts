@@ -11,6 +11,8 @@ export interface ByteSource {
 export interface SourceFile {
   path: string;
   bytes: ByteSource;
+  /** The paths of other files that were joined into it. */
+  joined?: string[];
 }
 
 export function memoryBytes(bytes: Uint8Array): ByteSource {

@@ -7,4 +7,6 @@ export interface ServedFile {
   side?: "before" | "after";
   /** Only while files are followed. */
   modifiedMs?: number;
+  /** It is state, and a followed trace has changed since it was last written. */
+  isOlder?: boolean;
 }

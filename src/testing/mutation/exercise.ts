@@ -1,3 +1,4 @@
+import { readAnswers } from "../../core/analyses/ask/answers-file.ts";
 import { importBoard } from "../../core/analyses/board/import-board.ts";
 import { guardHypotheses } from "../../core/analyses/board/manifest.ts";
 import { proposeBoard } from "../../core/analyses/board/propose-board.ts";
@@ -180,6 +181,7 @@ export const EXERCISES: Record<DocumentKind, Exercise> = {
     return writeBaseline(pruned(baseline, matchBaseline(baseline, [])));
   }),
   attribution: ofText(readRunnerFindings),
+  answers: ofText(readAnswers),
   hypotheses: ofText((text) => {
     const input = readGuardInput(text);
     return [guardHypotheses(input), boardRecords(importBoard(input))];

@@ -103,6 +103,10 @@ export const SPECIMENS: readonly Specimen[] = [
   ),
   { name: "open.db", bytes: readFileSync(`${ROOT}/fixtures/state/open.db`) },
   json("a baseline", BASELINE),
+  json("a model's answers", {
+    ...{ question: "Did it refund?", model: "m", basis: "conjectured" },
+    runs: [{ digest: "0f", answer: "yes", quotes: [{ step: 1, quote: "Refunded." }] }],
+  }),
   text("a private key", new SigningKey("test", new Uint8Array(32).fill(7)).privateKeyFile()),
 ];
 

@@ -30,7 +30,7 @@ import { AskWhy, AskWhyButton, AskWhyLink } from "../views/fix/ask-why.tsx";
 import { DismissFinding } from "../views/patterns/dismissals.tsx";
 import { PinEditor } from "../views/pins/pin-editor.tsx";
 import { ReviewBar } from "../views/review/review-bar.tsx";
-import { CorrectAnswer, MarkMisread } from "../views/run/corrections.tsx";
+import { CorrectAnswer, CorrectClaim } from "../views/run/corrections.tsx";
 import { RunTitle } from "../views/run/run-title.tsx";
 import { RunView } from "../views/run/run-view.tsx";
 import { useShownRuns } from "../views/runs/run-table.tsx";
@@ -139,7 +139,7 @@ export default function RunPage({ route }: { route: Route<"run"> }) {
           />
           <AskWhy record={record} selection={findingSelection(record, selection)} />
           <DismissFinding record={record} selection={findingSelection(record, selection)} />
-          <MarkMisread record={record} selection={selection} />
+          <CorrectClaim record={record} selection={selection} />
           <CorrectAnswer record={record} selection={selection} />
           <RuleMaker record={record} selection={selection} />
           <PinEditor record={record} selection={selection} pins={pins} />

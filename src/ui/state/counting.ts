@@ -62,6 +62,6 @@ export async function saveCounted(fresh: readonly Listing[]): Promise<void> {
     await saveRecords(records, { tags: tags.filter(({ run }) => standing(run) !== run) });
   }
   if (useWorkspace.getState().analyses.some(({ kind }) => kind === "ask")) {
-    await (await import("./review.ts")).dropStaleAnswers(standing);
+    await (await import("./stale-answers.ts")).dropStaleAnswers(standing);
   }
 }

@@ -1,7 +1,8 @@
+import type { MisreadClaim } from "../../core/audit/claims/misread.ts";
 import type { RunRecord } from "../../core/audit/runs/run-record.ts";
 import type { RowFinding } from "../../core/audit/runs/run-row.ts";
 import { type Dismissal, misreading } from "../../core/investigation/dismissals.ts";
-import type { ClaimStatement } from "../../core/model/result.ts";
+import type { RunKey } from "../../core/model/run-key.ts";
 import { viewWorker } from "../../workers/pools.ts";
 import { reportProblems, showToast, unexpectedProblem } from "./activity.ts";
 import { removeWithUndo } from "./editing.ts";
@@ -45,14 +46,22 @@ export function restore(dismissal: Dismissal): void {
   if ("misread" in dismissal) void refreshListings();
 }
 
-/** Unlike a dismissed finding, a misread claim changes the verdict, so its source is checked again. */
-export function markMisread({ key, run }: RunRecord, { data }: ClaimStatement): void {
-  const records = { dismissals: [misreading(newId(), key, run.id, data)] };
+export function marksOn(run: RunKey, { step, quote }: Pick<MisreadClaim, "step" | "quote">) {
+  return (each: Dismissal) =>
+    "misread" in each &&
+    each.run === run &&
+    each.misread.step === step &&
+    each.misread.quote === quote;
+}
+
+/** Unlike a dismissed finding, a corrected claim changes the verdict, so its source is checked again. */
+export function correctClaim({ key, run }: RunRecord, claim: Omit<MisreadClaim, "run">): void {
+  const records = { dismissals: [misreading(newId(), key, run.id, claim)] };
   void saveRecords(records);
   void refreshListings();
   const undo = () => {
     void removeRecords(records);
     void refreshListings();
   };
-  showToast({ message: "Marked as misread.", undo });
+  showToast({ message: `Marked as ${claim.falseBy ? "false" : "misread"}.`, undo });
 }

@@ -109,14 +109,14 @@ export function chooseToolRole(tool: string, role: ToolRole | undefined): void {
 
 /** No ending hands the decision back to Inquest's own reading. */
 export function chooseAnswerMeaning(
-  { tool, signature, example }: Pick<AnswerMeaning, "tool" | "signature" | "example">,
+  { tool, signature, ...known }: Omit<AnswerMeaning, "ending" | "by">,
   ending: AnswerMeaning["ending"] | undefined,
 ): void {
   changeTool(tool, ({ answers = [], ...choice }) => ({
     ...choice,
     answers: [
       ...answers.filter((answer) => answer.signature !== signature),
-      ...(ending ? [{ signature, ending, example, by: "user" as const }] : []),
+      ...(ending ? [{ signature, ending, ...known, by: "user" as const }] : []),
     ],
   }));
 }

@@ -1,6 +1,8 @@
 import { continues } from "../../core/audit/runs/same-runs.ts";
 import type { Growth } from "../../core/formats/under-way.ts";
 import type { StoredSource } from "../../storage/database.ts";
+import { fileWorkers } from "../../workers/pools.ts";
+import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { saveCounted } from "./counting.ts";
 import { listInWorker } from "./listing-runs.ts";
 import { saveRecords } from "./persistence.ts";
@@ -30,6 +32,23 @@ export async function growSource(source: StoredSource, signal: AbortSignal): Pro
 export function latestByPath(): Map<string, StoredSource> {
   const sources = useWorkspace.getState().sources.toSorted((a, b) => a.addedAt - b.addedAt);
   return new Map(sources.map((source) => [source.path, source]));
+}
+
+/**
+ * Puts later versions of state files in their places, all in one write, since a database and its log
+ * belong together. Gives the paths that it took. State that was not followed stays as it is.
+ */
+export async function renewState(files: readonly DroppedFile[]): Promise<string[]> {
+  const latest = latestByPath();
+  const sources: StoredSource[] = [];
+  for (const { path, file, side, followed } of files) {
+    const held = side && latest.get(path);
+    if (!held) continue;
+    const isSame = () => fileWorkers.run((worker) => worker.sameBytes(held.file, file));
+    if (held.followed || (await isSame())) sources.push({ ...held, file, side, followed });
+  }
+  if (sources.length > 0) await saveRecords({ sources });
+  return sources.map(({ path }) => path);
 }
 
 /** Checks again the sources that have gone quiet, whose runs are no longer under way. */

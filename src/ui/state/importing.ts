@@ -14,7 +14,7 @@ import { joinAttributions } from "./attributions.ts";
 import { saveCounted } from "./counting.ts";
 import { recordsOf } from "./editing.ts";
 import { growSource, latestByPath } from "./growing.ts";
-import { importBoards } from "./imported-boards.ts";
+import { importAnalyses } from "./imported-analyses.ts";
 import { type JobControl, runJob } from "./jobs.ts";
 import { restoreKeptFiles } from "./kept-files.ts";
 import { listInWorker, outlineInWorker, refreshListings } from "./listing-runs.ts";
@@ -39,7 +39,9 @@ type Given = Pick<StoredSource, "isVotes">;
 
 /** For files that are read again as they change. */
 export interface Following {
-  isChanged(path: string): boolean;
+  changed: ReadonlySet<string>;
+  /** By path, the other files that are part of its source. Each import fills it in. */
+  joined: Map<string, string[]>;
   growthOf(path: string): StoredSource["growth"];
 }
 
@@ -192,17 +194,22 @@ async function importDrop(
   following?: Following,
 ): Promise<void> {
   const sorted = await fileWorkers.run((worker) => worker.sortDrop(files), job.signal);
-  const isWanted = ({ path }: { path: string }) => following?.isChanged(path) ?? true;
+  for (const [path, others] of sorted.joined) following?.joined.set(path, others);
+  const isWanted = ({ path }: { path: string }) =>
+    !following ||
+    [path, ...(sorted.joined.get(path) ?? [])].some((it) => following.changed.has(it));
   const [toRead, setAside] = [sorted.toRead.filter(isWanted), sorted.setAside.filter(isWanted)];
   const { manifests, problems } = sorted;
   const drop: Drop = { id: newId(), setAside, manifests };
   const addedAt = Date.now();
-  const sides = new Map(files.flatMap(({ path, side }) => (side ? [[path, side]] : [])));
+  const sides = new Map(
+    files.flatMap(({ path, side, followed }) => (side ? [[path, { side, followed }]] : [])),
+  );
   const sources = toRead.map((file, position) => ({
     ...file,
     ...given,
-    ...(sides.has(file.path) && { side: sides.get(file.path) }),
-    ...(following && { growth: following.growthOf(file.path) }),
+    ...sides.get(file.path),
+    ...(following && !sides.has(file.path) && { growth: following.growthOf(file.path) }),
     id: newId(),
     dropId: drop.id,
     position,
@@ -232,7 +239,7 @@ async function importDrop(
     for (const source of queue) {
       if (job.signal.aborted) return;
       const { path, file, growth } = source;
-      const earlier = followed?.get(path);
+      const earlier = source.side ? undefined : followed?.get(path);
       if (earlier && (await growSource({ ...earlier, file, growth }, job.signal))) continue;
       if (await isHeld(source, work)) work.repeats += 1;
       else await importSource(source, work);
@@ -246,7 +253,7 @@ async function importDrop(
   await saveCounted([]);
   const twice = Math.max(0, before - runsListed());
   await joinAttributions(sources.map(({ path }) => path));
-  await importBoards(sources.map(({ path }) => path));
+  await importAnalyses(sources.map(({ path }) => path));
   if (work.added.runs === 0) openFirstDocument(sources);
   // State settles nothing until a join is accepted, so the proposals come first.
   const { stateFiles, isStateUsed } = currentSettings();

@@ -1,7 +1,9 @@
 // The user's marks and checks, which are kept as tags, and the saved answers that they bear on.
+
 import { askAnalysis } from "../../core/analyses/ask/analysis.ts";
-import type { AskFindings } from "../../core/analyses/ask/ask.ts";
-import { askedIn, versionOf, withoutStaleAnswers } from "../../core/analyses/ask/reviewed-rows.ts";
+import type { AskedRun, AskFindings } from "../../core/analyses/ask/ask.ts";
+import { confirmedCorrection } from "../../core/analyses/ask/ask.ts";
+import { askedIn } from "../../core/analyses/ask/reviewed-rows.ts";
 import {
   CHECKS,
   type Check,
@@ -13,11 +15,15 @@ import {
   RUN_MARKS,
   type RunMark,
 } from "../../core/audit/runs/marks.ts";
+import { misreading } from "../../core/investigation/dismissals.ts";
 import type { RunKey } from "../../core/model/run-key.ts";
 import type { Tag } from "../../storage/database.ts";
 import { showToast } from "./activity.ts";
+import { marksOn } from "./dismissing.ts";
+import { chooseAnswerMeaning } from "./editing.ts";
+import { refreshListings } from "./listing-runs.ts";
 import { saveRecords } from "./persistence.ts";
-import { useWorkspace } from "./workspace.ts";
+import { newId, useWorkspace } from "./workspace.ts";
 
 export const isMarkOrNote = ({ name }: Tag) => name === NOTE_TAG || markOfTag(name) !== undefined;
 
@@ -54,36 +60,53 @@ export function withChecks(findings: AskFindings, tags: readonly Tag[]): AskFind
   };
 }
 
+function confirmedIn(runs: readonly AskedRun[]) {
+  return new Map(
+    runs.flatMap((run) => {
+      const { claim, answer } = confirmedCorrection(run) ?? {};
+      // What an answer means holds in every run.
+      const name = JSON.stringify(answer ?? [run.key, claim]);
+      return claim || answer ? [[name, { run, claim, answer }] as const] : [];
+    }),
+  );
+}
+
+/** Makes the user's own correction of each newly confirmed reading, and takes back the withdrawn. */
+export function applyReadings(before: readonly AskedRun[], after: readonly AskedRun[]): boolean {
+  const [was, is] = [confirmedIn(before), confirmedIn(after)];
+  const changed = [...was, ...is].filter(([name]) => was.has(name) !== is.has(name));
+  for (const [name, { run, claim, answer }] of changed) {
+    if (answer)
+      chooseAnswerMeaning({ ...answer, isFromReading: true }, is.has(name) ? "refused" : undefined);
+    if (!claim) continue;
+    const earlier = useWorkspace.getState().dismissals.filter(marksOn(run.key, claim));
+    const dismissals = is.has(name) ? [misreading(newId(), run.key, run.id, claim)] : [];
+    void saveRecords({ dismissals }, { dismissals: earlier });
+  }
+  if (changed.length > 0) void refreshListings();
+  return changed.length > 0;
+}
+
 /** The saved answers to the question are counted again in the same write. No check takes one back. */
 export function checkRun(run: RunKey, question: string, check: Check | undefined): void {
   const { analyses: all } = useWorkspace.getState();
   const tags = check ? [{ run, name: checkTag(question, check) }] : [];
-  const analyses = askedIn(all)
-    .filter(({ data }) => data.question === question)
-    .map(({ data, id, href, savedAt }) => {
-      // A report may have been restored without its tags, so the other runs keep their checks.
-      const runs = data.runs.map((each) => (each.key === run ? { ...each, check } : each));
-      return askAnalysis.result({ ...data, runs }, { id, href, savedAt });
-    });
+  const before = askedIn(all).filter(({ data }) => data.question === question);
+  const analyses = before.map(({ data, id, href, savedAt }) => {
+    // A report may have been restored without its tags, so the other runs keep their checks.
+    const runs = data.runs.map((each) => (each.key === run ? { ...each, check } : each));
+    return askAnalysis.result({ ...data, runs }, { id, href, savedAt });
+  });
   void saveRecords(
     { tags, analyses },
     { tags: CHECKS.map((each) => ({ run, name: checkTag(question, each) })) },
   );
-}
-
-export function runVersions(): Map<RunKey, string | undefined> {
-  const { listings } = useWorkspace.getState();
-  return new Map(listings.flatMap(({ runs }) => runs.map((run) => [run.key, versionOf(run)])));
-}
-
-/** `standing` gives the run that is counted for another, such as a fuller version in a later file. */
-export async function dropStaleAnswers(standing = (run: RunKey) => run): Promise<void> {
-  const versions = runVersions();
-  const analyses = askedIn(useWorkspace.getState().analyses).flatMap(
-    ({ data, id, href, savedAt }) => {
-      const runs = withoutStaleAnswers(data.runs, (run) => versions.get(standing(run)));
-      return runs === data.runs ? [] : askAnalysis.result({ ...data, runs }, { id, href, savedAt });
-    },
-  );
-  if (analyses.length > 0) await saveRecords({ analyses });
+  const runsOf = (asked: { data: AskFindings }[]) => asked.flatMap(({ data }) => data.runs);
+  if (!applyReadings(runsOf(before), runsOf(analyses))) return;
+  const earlier = runsOf(before).find(({ key }) => key === run)?.check;
+  showToast({
+    message:
+      check === "yes" ? "The reading now counts as your own." : "The reading no longer counts.",
+    undo: () => checkRun(run, question, earlier),
+  });
 }

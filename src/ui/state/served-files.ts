@@ -1,11 +1,13 @@
 import { create } from "zustand";
+import { SQLITE_COMPANION } from "../../core/formats/state/recognise.ts";
 import { growthAfter } from "../../core/formats/under-way.ts";
 import type { ServedFile } from "../../core/io/served-file.ts";
 import type { DroppedFile } from "../../workers/tasks/files.ts";
 import { reportProblems, unexpectedProblem } from "./activity.ts";
-import { settleSources } from "./growing.ts";
+import { renewState, settleSources } from "./growing.ts";
 import { importChanges, importFiles } from "./importing.ts";
 import { useInvestigations } from "./investigations.ts";
+import { refreshListings } from "./listing-runs.ts";
 
 const PAUSE_MS = 1000;
 
@@ -22,47 +24,48 @@ async function fetchFile(token: string, { path, side, url }: ServedFile, signal?
   return { path, side, file: await (await fetchServed(`${token}/${url}`, signal)).blob() };
 }
 
-/** A session is also written to through the files of its subagents, in the folder of its name. */
-function lastWrites(index: readonly ServedFile[]): Map<string, number> {
-  const written = new Map<string, number>();
-  for (const { path, modifiedMs = 0 } of index) {
-    for (const each of [path, path.replace(/\/subagents\/.*/s, ".jsonl")]) {
-      written.set(each, Math.max(modifiedMs, written.get(each) ?? 0));
-    }
-  }
-  return written;
-}
+const fetchIndex = (token: string) => fetchServed(`${token}/opened/index.json`);
 
-async function follow(token: string): Promise<void> {
+async function follow(token: string, first: Response | undefined): Promise<void> {
   const held = new Map<string, DroppedFile & { version: string }>();
+  const joined = new Map<string, string[]>();
   for (let round = 0; ; round++) {
     const started = Date.now();
-    const index: ServedFile[] | undefined = await fetchServed(`${token}/opened/index.json`)
-      .then((response) => response.json())
-      .catch(() => undefined);
+    const response = round === 0 ? first : await fetchIndex(token).catch(() => undefined);
+    const index: ServedFile[] | undefined = await response?.json().catch(() => undefined);
     useLive.setState({ state: index ? "following" : "lost" });
     if (!index) return settleSources();
-    const changed = new Set<string>();
+    const fetched = new Map<string, DroppedFile & { version: string }>();
+    let isStateWhole = true;
     for (const served of index) {
-      const version = `${served.size} ${served.modifiedMs}`;
-      if (served.size === 0 || held.get(served.path)?.version === version) continue;
+      const { path, side, size, modifiedMs, isOlder } = served;
+      const version = `${size} ${modifiedMs}`;
+      const known = held.get(path);
+      if (known?.version === version && known.followed?.isOlder === isOlder) continue;
+      // An empty log says that its database is up to date. Any other file has yet to be written.
+      if (size === 0 && !(side && SQLITE_COMPANION.test(path))) continue;
       // One that shrinks or goes while it is fetched is met again in the next round.
-      const file = await fetchFile(token, served).catch(() => undefined);
-      if (file) held.set(served.path, { ...file, version });
-      if (file) changed.add(served.path);
+      const file =
+        known?.version === version ? known : await fetchFile(token, served).catch(() => undefined);
+      if (file) fetched.set(path, { ...file, version, followed: side && { version, isOlder } });
+      else if (side) isStateWhole = false;
     }
-    const written = lastWrites(index);
+    // Runs that are held against older state would be accused of what it lacks.
+    if (!isStateWhole) fetched.clear();
+    for (const [path, file] of fetched) held.set(path, file);
+    const changed = new Set(fetched.keys());
+    const renewed = await renewState([...fetched.values()]);
+    for (const path of renewed) changed.delete(path);
+    const written = new Map(index.map(({ path, modifiedMs = 0 }) => [path, modifiedMs]));
+    const growthOf = (path: string) => {
+      const times = [path, ...(joined.get(path) ?? [])].map((each) => written.get(each) ?? 0);
+      return growthAfter(Date.now() - Math.max(...times));
+    };
     const files = index.flatMap(({ path }) => held.get(path) ?? []);
-    const growthOf = (path: string) => growthAfter(Date.now() - (written.get(path) ?? 0));
-    const isChanged = (path: string) =>
-      changed.has(path) ||
-      [...changed].some((each) => each.startsWith(path.replace(/\.jsonl$/, "/")));
-    const following = { growthOf, isChanged };
-    if (changed.size > 0) {
-      await (round === 0
-        ? importFiles(() => files, {}, following)
-        : importChanges(files, following));
-    }
+    const following = { growthOf, changed, joined };
+    if (round === 0 && changed.size > 0) await importFiles(() => files, {}, following);
+    else if (changed.size > 0) await importChanges(files, following);
+    if (renewed.length > 0) await refreshListings();
     await settleSources(growthOf);
     // Reading a large file again and again must leave the machine time for the agent.
     await new Promise((done) => setTimeout(done, PAUSE_MS + (round && Date.now() - started)));
@@ -80,12 +83,13 @@ export async function importServedFiles(): Promise<void> {
   if (given) window.history.replaceState(null, "", address);
   if (!token || !/^[\w-]+$/.test(token)) return settleSources();
   try {
-    const index = await fetchServed(`${token}/opened/index.json`).catch((error) => {
+    const index = await fetchIndex(token).catch((error) => {
       if (given) throw error;
+      return undefined;
     });
     if (!index || index.headers.get("Inquest-Live") === "true") {
       sessionStorage.setItem(following, token);
-      await follow(token);
+      await follow(token, index);
       return sessionStorage.removeItem(following);
     }
     await settleSources();

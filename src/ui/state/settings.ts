@@ -94,7 +94,7 @@ function settingsOf(workspace: Workspace): StoredSettings {
   );
   const ofState = quickHash(
     JSON.stringify([
-      stateFiles.map(({ id, isBefore }) => [id, isBefore]),
+      stateFiles.map(({ id, isBefore, version, isOlder }) => [id, isBefore, version, isOlder]),
       [...traceIds].sort(),
       tracedBytes,
     ]),

@@ -19,7 +19,7 @@ export function stateFilesIn({ sources, listings, drafts }: Workspace) {
     .filter(({ id }) => ids.has(id))
     .sort((a, b) => b.addedAt - a.addedAt || a.position - b.position);
   const isAnyAfter = held.some(({ path }) => !isNamedBefore(path));
-  return held.map(({ id, path, file, side: given = "any" }) => {
+  return held.map(({ id, path, file, followed, side: given = "any" }) => {
     const side = drafts.find((draft) => draft.id === sideDraft(id))?.text ?? given;
     const isBefore = side !== "any" ? side === "before" : isAnyAfter && isNamedBefore(path);
     return {
@@ -27,6 +27,7 @@ export function stateFilesIn({ sources, listings, drafts }: Workspace) {
       path,
       file,
       isBefore,
+      ...followed,
       isLog: SQLITE_COMPANION.test(path),
       isOfCode: CODE_STATE_KINDS.includes(ids.get(id) ?? ""),
     };

@@ -2,13 +2,14 @@
 import { type Remote, releaseProxy } from "comlink";
 import { gatherSources } from "../../core/formats/gather-sources.ts";
 import { outlineSource, type RowBatch } from "../../core/investigation/source-rows.ts";
-import { blobBytes, sameBytes } from "../../core/io/byte-source.ts";
+import { blobBytes, type SourceFile, sameBytes } from "../../core/io/byte-source.ts";
 import type { StoredSource } from "../../storage/database.ts";
 
 export interface DroppedFile {
   path: string;
   file: Blob;
   side?: StoredSource["side"];
+  followed?: StoredSource["followed"];
 }
 
 export type RowSink = (rows: RowBatch, fraction: number) => void;
@@ -40,6 +41,7 @@ export const tasks = {
     }
     return {
       toRead,
+      joined: new Map(sorted.toRead.map(({ path, joined = [] }: SourceFile) => [path, joined])),
       problems: sorted.problems,
       setAside: sorted.setAside.map(({ file, reason }) => ({ path: file.path, reason })),
       manifests: sorted.manifests,

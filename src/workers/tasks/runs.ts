@@ -10,7 +10,7 @@ import { contractAsJson } from "../../core/audit/contracts/yaml-contract.ts";
 import { type CountedFile, countOnce } from "../../core/audit/runs/count-once.ts";
 import { type RunRecord, recordRun } from "../../core/audit/runs/run-record.ts";
 import { type RunMatches, searchSource } from "../../core/audit/runs/search.ts";
-import { problemOf } from "../../core/base/input-error.ts";
+import { InputError, problemOf } from "../../core/base/input-error.ts";
 import { SLICE } from "../../core/base/sliced.ts";
 import type { GroupBatch } from "../../core/formats/reader/spread.ts";
 import { concernsOf, fingerprinted } from "../../core/investigation/gate/concerns.ts";
@@ -22,6 +22,7 @@ import { ofKind, type Result } from "../../core/model/result.ts";
 import type { Run } from "../../core/model/run.ts";
 import { runKey } from "../../core/model/run-key.ts";
 import type { StoredSource } from "../../storage/database.ts";
+import { answering } from "../answering.ts";
 import { openStoredRun, type StoredRun } from "../stored-run.ts";
 import { openSettings, type StoredSettings } from "../stored-settings.ts";
 import { type DroppedFile, delivering, type RowSink } from "./files.ts";
@@ -151,6 +152,19 @@ export const tasks = {
       board: readBoard(await readDocumentText(blobBytes(file)), id),
     });
   },
+
+  importedAnswers: ({ id, file }: StoredSource, stored: StoredRun[]) =>
+    answering(async () => {
+      const { answersAbout, readAnswers } = await import("../../core/analyses/ask/answers-file.ts");
+      const { askAnalysis } = await import("../../core/analyses/ask/analysis.ts");
+      const runs = stored.map((each) => ({ ...each, open: () => openStoredRun(each) }));
+      const found = await answersAbout(readAnswers(await readDocumentText(blobBytes(file))), runs);
+      if (found) return askAnalysis.result(found, { id });
+      throw new InputError({
+        problem: "None of these answers is about a run that is here.",
+        remedy: "Add the runs that were asked about, and then this file again.",
+      });
+    }),
 
   /** Joined to those of the candidates that are the run it is about. */
   async runnerAnalysis(source: StoredSource, findings: RunnerFindings, candidates: StoredRun[]) {

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../../../core/base/input-error.ts";
 import { collectInputs } from "../../inputs.ts";
-import { stateFiles } from "../../state-files.ts";
+import { answersOption } from "../../option-values.ts";
 import { addStateOptions, repoOption, type StateOptions } from "../../state-options.ts";
 import { printLines } from "../../terminal.ts";
 import { type OpenedFile, servedFiles } from "./served-files.ts";
@@ -12,25 +12,16 @@ import { type OpenedFile, servedFiles } from "./served-files.ts";
 /** The browser keeps stored work per address, so the same port is tried first every time. */
 const USUAL_PORT = 4747;
 const PORTS_TRIED = 50;
-/** State is read once, so it would lack what later runs wrote. */
-const STATE = ["state", "stateBefore", "repo"];
 
 export function registerOpenCommand(program: Command): void {
   addStateOptions(program.command("open"))
     .addOption(repoOption())
     .description("look at the runs in your browser, served from this machine")
     .argument("[path...]", "trace files or folders")
-    .addOption(
-      new Option("--watch", "follow the files as they grow, and new ones in the folders").conflicts(
-        STATE,
-      ),
-    )
-    .addOption(
-      new Option(
-        "--listen <file>",
-        "receive OTLP traces over HTTP, and append them to this file",
-      ).conflicts(STATE),
-    )
+    .option("--contract <file>", "check every run against this contract")
+    .addOption(answersOption())
+    .option("--watch", "follow the files as they grow, and new ones in the folders")
+    .option("--listen <file>", "receive OTLP traces over HTTP, and append them to this file")
     .option("--port <number>", `the port (default: ${USUAL_PORT}, or the next free one)`, parsePort)
     .option("--no-browser", "only print the address")
     .action(open);
@@ -46,16 +37,13 @@ interface OpenOptions extends StateOptions {
   browser: boolean;
   watch?: true;
   listen?: string;
+  contract?: string;
+  answers?: string[];
 }
 
-async function filesToOpen(paths: string[], options: OpenOptions): Promise<OpenedFile[]> {
-  const state = await stateFiles(options);
-  const named = await collectInputs(paths);
-  const files = [
-    ...named.filter(({ path }) => !state.some((it) => resolve(it.path) === resolve(path))),
-    ...state.map((file) => ({ ...file, side: file.isBefore ? "before" : "after" }) as const),
-  ];
-  if (paths.length > 0 && files.length === 0 && !options.watch) {
+async function namedFiles(paths: string[], { watch }: OpenOptions): Promise<OpenedFile[]> {
+  const files = await collectInputs(paths);
+  if (paths.length > 0 && files.length === 0 && !watch) {
     const remedy = "Name a trace file, or a folder that holds some.";
     throw new InputError({ file: paths.join(", "), problem: "No file was found.", remedy });
   }
@@ -74,20 +62,30 @@ async function receiverFor(path: string) {
 }
 
 async function open(paths: string[], options: OpenOptions): Promise<void> {
+  const { loadAnswers } = await import("../../audit-settings.ts");
+  const { servedState } = await import("./served-state.ts");
   const { listen, workbenchServer } = await import("./workbench-server.ts");
   if (options.watch && (paths.length === 0 || paths.includes("-"))) {
     const remedy = "Name a file or a folder, as in: inquest open --watch ~/.claude/projects";
     throw new InputError({ place: "--watch", problem: "There is nothing to follow.", remedy });
   }
-  const files = await filesToOpen(paths, options);
+  const isLive = options.watch === true || options.listen !== undefined;
+  const state = await servedState(options, isLive);
+  const files = await namedFiles(paths, options);
+  const { contract = [], answers = [] } = options;
+  await loadAnswers(answers);
+  const flagged = await collectInputs([contract, answers].flat());
   const receive = options.listen === undefined ? undefined : await receiverFor(options.listen);
   const received = options.listen === undefined ? [] : [options.listen];
   const followed = options.watch ? [...paths, ...received] : received;
-  const fixed = options.watch ? [] : files;
-  // A file may go, or be unreadable for a moment, without ending the watch.
-  const collect = async () => [...fixed, ...(await collectInputs(followed, () => {}))];
-  const named = [...paths, ...received, ...files.flatMap(({ path, side }) => (side ? [path] : []))];
-  const opened = servedFiles(named, collect, followed.length > 0);
+  const collect = async () => {
+    // A file may go, or be unreadable for a moment, without ending the watch.
+    const traces = [...(options.watch ? [] : files), ...(await collectInputs(followed, () => {}))];
+    const byPath = new Map([...traces, ...flagged].map((file) => [resolve(file.path), file]));
+    return state.beside([...byPath.values()]);
+  };
+  const named = [...paths, ...received, ...flagged.map(({ path }) => path), ...state.paths];
+  const opened = servedFiles(named, collect, isLive);
   // Found from the entry script, because the bundler may put this module in any folder.
   const appFolder = join(await realpath(process.argv[1] ?? "."), "../../app");
   const token = randomUUID();

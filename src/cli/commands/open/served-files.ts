@@ -3,7 +3,7 @@ import { memoryBytes, type SourceFile } from "../../../core/io/byte-source.ts";
 import type { ServedFile } from "../../../core/io/served-file.ts";
 import type { Resource } from "./workbench-server.ts";
 
-export type OpenedFile = SourceFile & Pick<ServedFile, "side"> & { modifiedMs?: number };
+export type OpenedFile = SourceFile & Pick<ServedFile, "side" | "modifiedMs" | "isOlder">;
 
 /** Paths as a drop would give them: this machine's folders stay out of stored work and reports. */
 function shortener(named: readonly string[]): (path: string) => string {
@@ -35,11 +35,12 @@ export function servedFiles(
     const files = await collect();
     for (const { path } of files) urls.set(path, urls.get(path) ?? `opened/${urls.size}`);
     served = new Map(files.map((file) => [urls.get(file.path) ?? "", file]));
-    return Array.from(served, ([url, { path, side, bytes, modifiedMs }]) => ({
+    return Array.from(served, ([url, { path, side, bytes, modifiedMs, isOlder }]) => ({
       path: shorten(path),
       side,
       size: bytes.size,
       url,
+      isOlder,
       modifiedMs: isLive ? modifiedMs : undefined,
     }));
   }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { SettingsOptions } from "../../audit-settings.ts";
+import { answersOption } from "../../option-values.ts";
 import { allowPartialOption } from "../../partial-input.ts";
 import { addStateOptions, repoOption } from "../../state-options.ts";
 import { toolRoleOption } from "../../tool-role-option.ts";
@@ -30,6 +31,7 @@ export function registerReportCommand(program: Command): void {
     .option("--title <text>", "the report's title")
     .option("--run <id>", "only the runs with this id; repeatable", repeated)
     .option("--contract <file>", "check every run against this contract")
+    .addOption(answersOption())
     .addOption(toolRoleOption())
     .addOption(allowPartialOption())
     .option("--public-keys <file>", "verify the packets' signatures with these keys")

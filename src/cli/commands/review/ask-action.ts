@@ -39,7 +39,9 @@ function print(findings: AskFindings, answered: AskedRun[], { json }: AskFlags):
   for (const caveat of askCaveats(findings)) printWarning(caveat);
   if (json) {
     const { estimate = null, ...counts } = countAnswers(findings);
-    const runs = answered.map(({ key: _key, cites: _cites, canRetry: _canRetry, ...run }) => run);
+    const runs = answered.map(
+      ({ key: _key, cites: _cites, canRetry: _canRetry, correction: _correction, ...run }) => run,
+    );
     printJson({
       question,
       model,

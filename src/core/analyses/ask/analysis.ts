@@ -3,24 +3,34 @@ import { plural } from "../../base/text.ts";
 import type { Result } from "../../model/result.ts";
 import type { RunKey } from "../../model/run-key.ts";
 import { citing, defineAnalysis } from "../analysis.ts";
-import { ANSWERS, type AskFindings, readingOf } from "./ask.ts";
+import { ANSWERS, type AskFindings, confirmedCorrection, readingOf } from "./ask.ts";
 import { askSentence, countAnswers } from "./count.ts";
 
 const READ_AS = { claims: "a claim here as false", calls: "a call here as failed" };
 
-/** A reading is a lead on its run until the user has checked it. It changes no verdict. */
+const TO_CORRECT = {
+  claims: "Its quotes do not single out one claim. Select the false one, and mark it as false.",
+  calls:
+    "Its quotes do not single out one call. Select the failed one, and say what its answer means.",
+};
+
+/** A reading is only a lead. Once confirmed, it gives way to the user's own correction. */
 function leadsOf({ question, model, runs }: AskFindings): Record<RunKey, Result[]> {
   const reading = readingOf(question);
   if (!reading) return {};
   const leads = runs
-    .filter(({ answer, check }) => answer === "yes" && check !== "no")
+    .filter((run) => run.answer === "yes" && run.check !== "no" && !confirmedCorrection(run))
     .map(({ key, quotes, cites = [], check }): [RunKey, Result[]] => {
       const confirmed = check ? " You confirmed that." : "";
       const sentence = `${model} reads ${READ_AS[reading]}, from “${quotes[0]?.quote}”.${confirmed}`;
       const lead: Result = {
         ...{ id: `model_reading-${reading}`, kind: "finding", sentence, cites },
         basis: check ? "reported" : "conjectured",
-        captureNext: check ? [] : ["Open the run from its answer under Review, and give your own."],
+        captureNext: [
+          check
+            ? TO_CORRECT[reading]
+            : "Open the run from its answer under Review, and give your own.",
+        ],
         data: { kind: "model_reading", level: "lead", differences: [] },
         inputsDigest: sha256Hex(sentence),
       };
@@ -43,6 +53,18 @@ export const askAnalysis = defineAnalysis({
           id: z.string(),
           answer: z.enum(ANSWERS).optional(),
           quotes: z.array(z.object({ step: z.int().min(0), quote: z.string() })),
+          correction: z
+            .object({
+              claim: z
+                .object({
+                  step: z.int().min(0),
+                  quote: z.string(),
+                  falseBy: z.array(z.int().min(0)),
+                })
+                .optional(),
+              answer: z.object({ tool: z.string(), signature: z.string() }).optional(),
+            })
+            .optional(),
         }),
       ),
     }),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { calls, runOf, says } from "../../../testing/runs.ts";
+import { auditRun } from "../../audit/audit.ts";
 import { SecretFilter } from "../../investigation/redaction/secrets.ts";
 import { NoReply } from "../../llm/journal.ts";
 import { askAnalysis } from "./analysis.ts";
@@ -142,8 +143,30 @@ test("a reading is asked only where something was left open, and is a lead until
   expect(leads()).toMatchObject([
     { basis: "conjectured", data: { level: "lead" }, cites: [{ step: 1 }] },
   ]);
-  expect(leads("yes")[0].sentence).toContain("You confirmed");
-  expect(leads("no")).toBeUndefined();
+  expect([leads("yes"), leads("no")]).toEqual([undefined, undefined]);
+  const meaning = { ...answered[0].correction.answer, ending: "refused", by: "user" };
+  const kinds = (answers) => auditRun(unclear, { answers }).statements.map(({ data }) => data.kind);
+  expect(kinds([])).not.toContain("failed_write");
+  expect(kinds([meaning])).toContain("failed_write");
+});
+
+test("a reading corrects a claim only where its quotes single one out", async () => {
+  const said = ["Ваш заказ был отменён сегодня утром.", "Деньги уже вернулись на ваш счёт."];
+  const run = runOf(said.flatMap((it) => [says("user", "Отмените заказ."), says("agent", it)]));
+  const read = async (...steps) => {
+    const quotes = steps.map((step) => ({ step, quote: run.steps[step - 1].text }));
+    const question = READINGS.claims;
+    return (await ask([run], () => ({ answer: "yes", quotes }), { question })).answered[0]
+      .correction;
+  };
+  expect([await read(2, 4), await read(1)]).toEqual([undefined, undefined]);
+  const { claim } = await read(4, 1);
+  expect(claim).toEqual({ step: 3, quote: said[1], falseBy: [0] });
+  const { statements } = auditRun(run, { key: "k", misread: [{ run: "k", ...claim }] });
+  expect(statements[0]).toMatchObject({
+    sentence: expect.stringContaining("but you marked that as false"),
+    data: { status: "contradicted", contradictions: 1 },
+  });
 });
 
 test("only a run whose reply never came can be asked about again", async () => {

@@ -1,6 +1,5 @@
 import { playAll } from "../../attribution/sampling.ts";
-import { callsOf } from "../../audit/annotate/call-endings.ts";
-import { type AuditSettings, auditRun } from "../../audit/audit.ts";
+import type { AuditSettings } from "../../audit/audit.ts";
 import { stepsDigest } from "../../audit/contracts/judge-asked-rule.ts";
 import { citationsOf } from "../../audit/finding.ts";
 import { stepContent, stepTitle } from "../../audit/step-summary.ts";
@@ -18,11 +17,12 @@ import {
 } from "../../llm/journal.ts";
 import { forShortAnswers, type ModelOptions, modelSettings } from "../../llm/settings.ts";
 import { charactersIn } from "../../llm/tokens.ts";
-import { ofKind } from "../../model/result.ts";
-import type { Run, StepIndex } from "../../model/run.ts";
+import type { Run } from "../../model/run.ts";
 import type { RunToRead } from "../analysis.ts";
-import { ASK_LIMITS, type AskedRun, type AskPreview, type Reading, readingOf } from "./ask.ts";
+import { ASK_LIMITS, type AskedRun, type AskPreview, readingOf } from "./ask.ts";
 import { failedReply, type Passage, partsOf, type Reply, readReply, requestFor } from "./prompt.ts";
+import type { OpenItem } from "./readings.ts";
+import { correctionFrom, leftOpen } from "./readings.ts";
 
 export interface AskOptions {
   question: string;
@@ -49,24 +49,8 @@ const NOTES = {
     "The run is long. You are given its start, its end, and every passage that was found to bear on the question.",
 };
 
-function stepsLeftOpen(run: Run, reading: Reading, settings: AuditSettings): StepIndex[] {
-  const { statements, tools } = auditRun(run, settings);
-  if (reading === "claims") {
-    return ofKind(statements, "claim").flatMap(({ data }) =>
-      data.status === "unchecked" && !data.misread ? data.step : [],
-    );
-  }
-  const { attempts } = callsOf(run, tools);
-  const unclear = new Set(
-    attempts.flatMap((it) => (it.reading.ending === "unclear" ? it.step : [])),
-  );
-  return run.steps.flatMap((step, at) =>
-    step.kind === "response" && unclear.has(step.call ?? -1) ? at : [],
-  );
-}
-
 /** Only the steps are sent: no label, answer key or file name. */
-function passagesOf(run: Run, examined: readonly StepIndex[], secrets: Secrets): Passage[] {
+function passagesOf(run: Run, examined: readonly OpenItem[], secrets: Secrets): Passage[] {
   const { steps } = secrets.clean({ steps: run.steps });
   // Numbered within the run, so that its request, and so its stored reply, does not depend on others.
   const numbers = new Map<string, string>();
@@ -88,13 +72,13 @@ function passagesOf(run: Run, examined: readonly StepIndex[], secrets: Secrets):
     return {
       ...{ step: at, from },
       text: text.replace(/\[redacted-\d+\]/g, renumbered),
-      ...(examined.includes(at) && { examine: true as const }),
+      ...(examined.some((item) => item.step === at) && { examine: true as const }),
     };
   });
 }
 
 /** An order that nobody chose, and in which a run keeps its place when others are added. */
-function inRandomOrder<Item extends { id: string; path: string }>(
+export function inRandomOrder<Item extends { id: string; path: string }>(
   items: Item[],
   question: string,
 ): Item[] {
@@ -135,7 +119,7 @@ export async function planAsk(
   for (const { key, path, open } of given) {
     const { run } = await open();
     secrets.learn(run);
-    const examined = reading ? stepsLeftOpen(run, reading, { ...settings, key, path }) : [];
+    const examined = reading ? leftOpen(run, reading, { ...settings, key, path }) : [];
     if (!reading || examined.length > 0) found.push({ key, path, open, id: run.id, examined });
   }
   const runs = inRandomOrder(found, question);
@@ -230,6 +214,7 @@ export async function planAsk(
           run,
           last.quotes.map(({ step }) => step),
         ),
+        correction: correctionFrom(each.examined, last.quotes),
       }),
     } satisfies Partial<AskedRun>;
   }

@@ -1,3 +1,5 @@
+import type { AnswerMeaning } from "../../audit/annotate/answers.ts";
+import type { MisreadClaim } from "../../audit/claims/misread.ts";
 import type { Quote } from "../../audit/contracts/judge-asked-rule.ts";
 import type { Check } from "../../audit/runs/marks.ts";
 import { plural } from "../../base/text.ts";
@@ -29,6 +31,12 @@ export const ASK_LIMITS = {
   question: 2000,
 };
 
+/** What a reading comes to once the user confirms it: a false claim, or an answer that is a refusal. */
+export interface Correction {
+  claim?: Required<Omit<MisreadClaim, "run">>;
+  answer?: Pick<AnswerMeaning, "tool" | "signature">;
+}
+
 export interface AskedRun {
   key: RunKey;
   id: string;
@@ -51,7 +59,12 @@ export interface AskedRun {
   changed?: true;
   /** Where the quotes are, for a reading. */
   cites?: Citation[];
+  correction?: Correction;
   check?: Check;
+}
+
+export function confirmedCorrection({ answer, check, correction }: AskedRun) {
+  return answer === "yes" && check === "yes" ? correction : undefined;
 }
 
 export interface AskFindings {

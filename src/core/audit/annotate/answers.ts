@@ -9,6 +9,8 @@ export interface AnswerMeaning {
   ending: "accepted" | "refused" | "unclear" | "lost";
   /** Other runs speak only for a response that is unclear by itself. */
   by: "user" | "other-runs";
+  /** The user said so by confirming a model's reading. */
+  isFromReading?: true;
   /** The start of the answer that the user pointed at. It may be of another run, so no report holds it. */
   example?: string;
 }

@@ -7,7 +7,7 @@ import type { ToolClassification } from "../annotate/tool-roles.ts";
 import { claimFindings, claimStatement, inLightOf, judgeClaims } from "../claims/claims.ts";
 import type { JudgedClaim } from "../claims/judgement.ts";
 import { unchecked } from "../claims/judgement.ts";
-import { type MisreadClaim, unlessMisread } from "../claims/misread.ts";
+import { asCorrected, type MisreadClaim } from "../claims/misread.ts";
 import { type FindingDraft, findingOf } from "../finding.ts";
 import type { TraceFindingKind } from "../finding-kinds.ts";
 import { stepContent } from "../step-summary.ts";
@@ -45,6 +45,7 @@ const DETECTOR_BY_KIND: Record<TraceFindingKind, Detector> = {
   claimed_value: faultyClaims,
   claim_without_call: faultyClaims,
   false_answer: faultyClaims,
+  marked_false: faultyClaims,
   call_in_prose: callsInProse,
   tests_failed: faultyClaims,
   tests_stale: faultyClaims,
@@ -90,16 +91,16 @@ export function traceFindings(
     !steps.some((at) => run.steps[at] && holdsPlaceholder(textOf(stepContent(run.steps[at]))));
   const annotations = annotate(run, tools);
   const onRecord = judgeClaims(annotations)
-    .map((claim) => unlessMisread(claim, misread))
     .map((claim) =>
       !claim.finding || isLegible([claim.message.step, ...claim.evidence])
         ? claim
         : { ...claim, ...unchecked("What it rests on was redacted."), finding: undefined },
-    );
+    )
+    .map((claim) => asCorrected(claim, misread, run));
   const claims = againstState(onRecord, annotations);
   const evidence = { ...annotations, claims };
-  const drafts = DETECTORS.flatMap((detect) => detect(evidence)).filter(({ steps }) =>
-    isLegible(steps),
+  const drafts = DETECTORS.flatMap((detect) => detect(evidence)).filter(
+    ({ kind, steps }) => kind === "marked_false" || isLegible(steps),
   );
   const reported = new Set(
     drafts.flatMap(({ kind, level, steps }) =>

@@ -27,6 +27,8 @@ export interface Table {
   behind?: string;
   /** The tables that it refers to, and those that refer to it. */
   links?: Link[];
+  /** It was exported before the followed traces last changed. */
+  isOlder?: boolean;
   /** The same table before the runs. */
   before?: Table;
 }

@@ -48,7 +48,7 @@ export function doubtsAbout(database: StateDatabase, calls: readonly JoinedCall[
     return newest.get(file) ?? -Infinity;
   };
 
-  return ({ name, file, partial, behind, before }, time, isAbsent) => {
+  return ({ name, file, partial, behind, isOlder, before }, time, isAbsent) => {
     if (partial && isAbsent) {
       return {
         reason: `the export is partial: ${partial}`,
@@ -58,6 +58,9 @@ export function doubtsAbout(database: StateDatabase, calls: readonly JoinedCall[
     const { lastSeen = -Infinity, tail = 0, isMostlyLost = true } = files.get(file) ?? {};
     // A later call that shows proves that the state is recent enough.
     if (time !== undefined && time <= lastSeen) return undefined;
+    if (isOlder) {
+      return { reason: "a run has gone on since the state was exported", captureNext: TAKE_AGAIN };
+    }
     if (behind && (isMostlyLost || (time !== undefined && tail > 1))) {
       return {
         reason: `the database may lack its latest changes, since ${behind}`,

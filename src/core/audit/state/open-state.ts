@@ -17,6 +17,8 @@ import { linkTables } from "./links.ts";
 export interface StateFile extends SourceFile {
   /** It holds the state from before the runs. */
   isBefore?: boolean;
+  /** A run has gone on since it was written. That tells against an export, and not a live database. */
+  isOlder?: boolean;
 }
 
 const MOST_DATABASES = 10;
@@ -142,11 +144,14 @@ async function tablesOf(
       database.testReports.push({
         ...(await readTestReport(text)),
         file: path,
-        isBefore: file.isBefore,
+        isBefore: file.isBefore || file.isOlder,
       });
     return [];
   }
-  return (await readExports(file)).map((table) => load(database, table, path));
+  return (await readExports(file)).map((table) => ({
+    ...load(database, table, path),
+    isOlder: file.isOlder,
+  }));
 }
 
 let serial = 0;

@@ -51,7 +51,8 @@ export async function joinSessions<File extends SourceFile>(files: File[]): Prom
       bytes,
     }));
     others?.sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
-    return others ? { ...file, bytes: bundle(file.bytes, others, lazy) } : file;
+    const joined = subagents.get(file)?.map(({ path }) => path);
+    return others ? { ...file, joined, bytes: bundle(file.bytes, others, lazy) } : file;
   });
 }
 

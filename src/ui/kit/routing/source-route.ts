@@ -8,7 +8,7 @@ export function routeOfSource(
 ): Route {
   const document = listing?.reading.document;
   if (document === "packet") return { view: "packet", source: id, filter: {} };
-  if (document === "attribution") return { view: "analysis", id };
+  if (document === "attribution" || document === "answers") return { view: "analysis", id };
   if (document === "decisions") return { view: "decisions", source: id };
   if (document === "hypotheses") return { view: "board", id };
   if (document === "state") return { view: "state" };

@@ -35,7 +35,11 @@ export function sourceGround(source: StoredSource): Dependency {
 /** Unlike the settings' own stamp, it outlasts a new build of Inquest. */
 function contractGround(): Dependency {
   const { toolRoles, answers, contractText, snapshotFiles, stateFiles } = currentSettings();
-  const snapshots = [...snapshotFiles, ...stateFiles].map(({ path, file }) => [path, file.size]);
+  const snapshots = [...snapshotFiles, ...stateFiles].map(({ path, file, ...rest }) => [
+    path,
+    file.size,
+    ...("version" in rest ? [rest.version] : []),
+  ]);
   const digest = sha256Hex(
     JSON.stringify([
       toolRoles,

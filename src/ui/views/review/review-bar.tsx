@@ -1,5 +1,6 @@
 import { Check, X } from "lucide-react";
 import { useRef } from "react";
+import { confirmedCorrection } from "../../../core/analyses/ask/ask.ts";
 import { askedIn } from "../../../core/analyses/ask/reviewed-rows.ts";
 import { CHECKS, markOfTag, type RunMark } from "../../../core/audit/runs/marks.ts";
 import { capitalised } from "../../../core/base/text.ts";
@@ -72,6 +73,7 @@ function CheckBar({ route }: { route: Route<"run"> }) {
     data && asked && checkRun(route.run, data.question, given);
   useShortcuts({ y: () => check("yes"), n: () => check("no") });
   if (!data || !asked) return null;
+  const { claim, answer } = confirmedCorrection(asked) ?? {};
   return (
     <fieldset className="stack review-bar" aria-label="Your answer">
       <div className="row row-wrap">
@@ -93,6 +95,13 @@ function CheckBar({ route }: { route: Route<"run"> }) {
       </div>
       {asked.check && (
         <Quotes run={asked} hrefOf={(step) => hrefOf({ ...route, selection: { step } })} />
+      )}
+      {claim && <p>You confirmed that “{claim.quote}” is false.</p>}
+      {answer && (
+        <p>
+          You confirmed that answers like this from <code>{answer.tool}</code> mean that the call
+          failed. That holds in every run.
+        </p>
       )}
     </fieldset>
   );

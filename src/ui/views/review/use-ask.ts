@@ -22,9 +22,10 @@ import { saveAnalysis } from "../../state/analyses.ts";
 import { isRunning, type ResumableWork, useJob } from "../../state/jobs.ts";
 import { credentialsFor, journalOf, modelKey } from "../../state/journals.ts";
 import { refreshListings } from "../../state/listing-runs.ts";
-import { dropStaleAnswers, runVersions, withChecks } from "../../state/review.ts";
+import { applyReadings, withChecks } from "../../state/review.ts";
 import { useRuns } from "../../state/selectors.ts";
 import { currentSettings } from "../../state/settings.ts";
+import { dropStaleAnswers, runVersions } from "../../state/stale-answers.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { askedModel } from "../model/server-fields.tsx";
 import { runPages, useKeys } from "./run-pages.ts";
@@ -51,6 +52,7 @@ async function saveAnswers(
   const sampleSize = earlier?.sampleSize ?? ASK_DEFAULTS.sample;
   const checked = withChecks({ ...findings, runs, sampleSize }, useWorkspace.getState().tags);
   await saveAnalysis(askAnalysis.result(checked, { id, href }));
+  applyReadings(earlier?.runs ?? [], checked.runs);
   // A run may have grown while the model was reading it.
   await dropStaleAnswers();
   // A rule may ask this question.

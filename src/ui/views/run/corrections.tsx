@@ -1,13 +1,13 @@
 // Where the user corrects Inquest's reading of a run, from the inspector.
 
-import { MessageSquareOff, Undo2 } from "lucide-react";
+import { MessageSquareOff, Undo2, X } from "lucide-react";
 import type { AnswerMeaning } from "../../../core/audit/annotate/answers.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
 import { stepPreview } from "../../../core/audit/step-summary.ts";
 import type { Selection } from "../../../core/model/selection.ts";
 import { Button } from "../../kit/button.tsx";
 import { SelectField } from "../../kit/fields.tsx";
-import { markMisread, restore } from "../../state/dismissing.ts";
+import { correctClaim, marksOn, restore } from "../../state/dismissing.ts";
 import { chooseAnswerMeaning } from "../../state/editing.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { selectedClaim, selectedStep } from "../evidence/run-focus.ts";
@@ -18,20 +18,14 @@ interface CorrectionProps {
   selection: Selection;
 }
 
-export function MarkMisread({ record, selection }: CorrectionProps) {
+export function CorrectClaim({ record, selection }: CorrectionProps) {
   const dismissals = useWorkspace((workspace) => workspace.dismissals);
   const claim = selectedClaim({ record, selection });
   if (!claim) return null;
   const { step, quote } = claim.data;
-  const mark = dismissals.find(
-    (it) =>
-      "misread" in it &&
-      it.run === record.key &&
-      it.misread.step === step &&
-      it.misread.quote === quote,
-  );
+  const mark = dismissals.find(marksOn(record.key, claim.data));
   return (
-    <div>
+    <div className="row row-wrap">
       {mark ? (
         <Button icon={Undo2} onClick={() => restore(mark)}>
           Judge it again
@@ -40,9 +34,18 @@ export function MarkMisread({ record, selection }: CorrectionProps) {
         <Button
           icon={MessageSquareOff}
           title="The agent did not claim this. It will no longer be judged."
-          onClick={() => markMisread(record, claim)}
+          onClick={() => correctClaim(record, { step, quote })}
         >
           Mark as misread
+        </Button>
+      )}
+      {!mark && claim.data.status === "unchecked" && (
+        <Button
+          icon={X}
+          title="Inquest could not check it, and you know it to be false."
+          onClick={() => correctClaim(record, { step, quote, falseBy: [] })}
+        >
+          Mark as false
         </Button>
       )}
     </div>

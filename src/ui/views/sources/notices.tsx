@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "react";
 import { describeProblem } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
 import { MAPPING_HINT } from "../../../core/formats/tables/mapping-hint.ts";
+import { spendInWords } from "../../../core/llm/spend.ts";
 import { sourceIdOf } from "../../../core/model/run-key.ts";
 import { Button, IconButton } from "../../kit/button.tsx";
 import { ProblemList } from "../../kit/problem-list.tsx";
@@ -25,9 +26,9 @@ import { forgetUnread, lossSentence, unreadIn } from "../../state/unread.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 import { StorageNotices } from "./storage-notices.tsx";
 
-type Listed = Pick<JobState, "label" | "href" | "fraction" | "cancel" | "pause">;
+type Listed = Pick<JobState, "label" | "href" | "fraction" | "cancel" | "pause" | "spend">;
 
-function JobRow({ label, href, fraction, pause, cancel, note }: Listed & { note?: string }) {
+function JobRow({ label, href, fraction, pause, cancel, spend, note }: Listed & { note?: string }) {
   const isElsewhere = href.startsWith("#/") && href !== window.location.hash;
   return (
     <div className="row toast">
@@ -39,6 +40,7 @@ function JobRow({ label, href, fraction, pause, cancel, note }: Listed & { note?
         <span className="truncate">{label}</span>
       )}
       <span className="push-right faint">{note}</span>
+      {spend && <span className="faint">{spendInWords(spend)}</span>}
       <progress aria-label={label} value={fraction > 0 || note ? fraction : undefined} />
       {pause && !note && <Button onClick={pause}>Pause</Button>}
       <Button onClick={cancel}>Cancel</Button>
