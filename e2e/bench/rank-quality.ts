@@ -17,12 +17,25 @@ import type { Figures } from "./benchmark.ts";
 const SPLITS = 20;
 const MARGIN = 0.03;
 const DRIVER = new URL("rank_driver.py", import.meta.url);
+/** By file or folder of the corpus, the tasks that were out of view when the prior was set. */
+const SET_ASIDE: Record<string, string[]> = JSON.parse(
+  readFileSync(new URL("set-aside-tasks.json", import.meta.url), "utf8"),
+);
 
 interface Labelled {
   path: string;
   run: Run;
   task: string;
   failed: boolean;
+  isSetAside: boolean;
+}
+
+function isSetAside(path: string, taskId = ""): boolean {
+  return Object.entries(SET_ASIDE).some(
+    ([place, ids]) =>
+      `${path}/`.startsWith(`${place}/`) &&
+      ids.some((id) => id === taskId || place.endsWith(`/${id}`)),
+  );
 }
 
 async function benchmarkRuns(folder: string): Promise<Labelled[]> {
@@ -30,6 +43,7 @@ async function benchmarkRuns(folder: string): Promise<Labelled[]> {
     ...{ path: file, run },
     task: taskIdentity(run)?.key ?? run.id,
     failed: !run.label?.passed,
+    isSetAside: isSetAside(file, run.task?.id),
   }));
 }
 
@@ -40,10 +54,13 @@ async function codingRuns(): Promise<Labelled[]> {
   const found: Labelled[] = [];
   for (const { path, task, passed } of labels) {
     const bytes = memoryBytes(readFileSync(corpusPath("coding-runs", path)));
-    await readSource(
-      { path, bytes },
-      { onRun: (run) => found.push({ path, run, task, failed: !passed }) },
-    );
+    const known = {
+      path,
+      task,
+      failed: !passed,
+      isSetAside: isSetAside(`coding-runs/${path}`, task),
+    };
+    await readSource({ path, bytes }, { onRun: (run) => found.push({ ...known, run }) });
   }
   return found;
 }
@@ -72,7 +89,8 @@ async function measure(runs: Labelled[]) {
       none: [],
       tested: shuffled.filter((at) => !half.includes(at)),
     };
-  });
+    // AUROC needs a run of each kind.
+  }).filter(({ tested }) => new Set(tested.map((at) => runs[at]?.failed)).size === 2);
   const data = await readForRanking(
     runs.map(({ path, run }, at) => ({ key: `${at}`, path, open: async () => ({ run }) })),
     {},
@@ -107,11 +125,17 @@ export async function rankingQuality(): Promise<Figures> {
     "Coding, all agents": coding,
     "Coding, mini-swe-agent": coding.filter(({ path }) => path.startsWith("mini-swe-agent")),
   };
-  const table = [["Runs", "Count", "No marks", "30 marks", "TF-IDF", "Half the tasks", "TF-IDF"]];
+  const table = [
+    ["Runs", "Count", "Tasks", "No marks", "30 marks", "TF-IDF", "Half the tasks", "TF-IDF"],
+  ];
   const targets = [];
-  for (const [name, runs] of Object.entries(sets)) {
+  const setAside = Object.entries(sets).map(
+    ([name, runs]) => [`${name}, set aside`, runs.filter((run) => run.isSetAside)] as const,
+  );
+  for (const [name, runs] of [...Object.entries(sets), ...setAside]) {
     const areas = await measure(runs);
-    table.push([name, `${runs.length}`, ...areas.map((area) => area.toFixed(3))]);
+    const tasks = new Set(runs.map(({ task }) => task)).size;
+    table.push([name, `${runs.length}`, `${tasks}`, ...areas.map((area) => area.toFixed(3))]);
     const gain = (areas[3] ?? 0) - (areas[4] ?? 0);
     const measured = `${name}: ${gain.toFixed(3)} above TF-IDF`;
     targets.push({ goal: `${MARGIN}`, measured, met: gain >= MARGIN });
