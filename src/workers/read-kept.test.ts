@@ -9,6 +9,7 @@ import { checkPacket } from "../core/audit/packets/check-packet.ts";
 import { readPacket } from "../core/audit/packets/read-packet.ts";
 import { recordRun } from "../core/audit/runs/run-record.ts";
 import { InputError } from "../core/base/input-error.ts";
+import { writeMarkedJson } from "../core/base/marked-json.ts";
 import { openRun } from "../core/formats/open-run.ts";
 import { readSource } from "../core/formats/read-source.ts";
 import { createInvestigation } from "../core/investigation/create-investigation.ts";
@@ -44,8 +45,13 @@ async function reportOf(content, mostRuns = 3) {
   return { data: investigationOf({ sources, runs }), runs: opened.map(({ run }) => run) };
 }
 
+// The report's own writer takes only a list of runs.
+const packed = (data) =>
+  Array.isArray(data.runs)
+    ? [...packInvestigation(data)].join("")
+    : gzipSync(writeMarkedJson(data)).toString("base64");
 const pageOf = (data) =>
-  `<!doctype html>\n<script type="application/gzip" id="inquest-data">${[...packInvestigation(data)].join("")}</script>`;
+  `<!doctype html>\n<script type="application/gzip" id="inquest-data">${packed(data)}</script>`;
 const read = (content) => readKept({ path: "r.html", file: new Blob([content]) }, renderer);
 const restore = async (data) => (await read(pageOf(data))).contents;
 
