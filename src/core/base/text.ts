@@ -158,6 +158,8 @@ export function shellWords(words: readonly string[]): string {
 }
 
 /** Somebody else's text inside a sentence of ours: cut short, and with its control characters escaped. */
-export function quoted(text: string, most = 80): string {
+export function quotedUpTo(most: number, text: string): string {
   return JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
 }
+
+export const quoted = (text: string) => quotedUpTo(80, text);

@@ -1,6 +1,6 @@
 // Reads the errors of every provider, including those that come with HTTP 200.
 import { isJsonObject, type Json, type JsonObject } from "../base/json.ts";
-import { quoted } from "../base/text.ts";
+import { quotedUpTo } from "../base/text.ts";
 import { ModelError, WIDEN_CONTEXT } from "./client.ts";
 
 const OUT_OF_CREDIT = /insufficient_quota|credit balance/;
@@ -53,7 +53,7 @@ export function failureIn({ url, status: given, value, key }: Response): ModelEr
   const complaint = key ? said.replaceAll(key, "[key]") : said;
   const response = { status, complaint: [code, type, complaint].filter(Boolean).join(" ") };
   const answered = isOk ? "reported an error" : `answered HTTP ${status}`;
-  const problem = `${url} ${answered}${complaint && `: ${quoted(complaint, 300)}`}.`;
+  const problem = `${url} ${answered}${complaint && `: ${quotedUpTo(300, complaint)}`}.`;
   // These replies tend to quote a part of the key, so they are not repeated.
   if (status === 401 || status === 403) {
     const remedy = key ? "Check the key and what it may use." : "Give a key.";

@@ -4,7 +4,7 @@ import { parseExactJson } from "../base/exact-json.ts";
 import { InputError } from "../base/input-error.ts";
 import type { ExactJson, JsonObject } from "../base/json.ts";
 import { pythonJson } from "../base/python-json.ts";
-import { quoted } from "../base/text.ts";
+import { quotedUpTo } from "../base/text.ts";
 import {
   type ChatReply,
   type ModelClient,
@@ -120,7 +120,7 @@ function readDecision<Decision>(
   const refuse = (problem: string) =>
     new ModelError(
       "bad_decision",
-      `${problem}: ${quoted(text, 300)}.`,
+      `${problem}: ${quotedUpTo(300, text)}.`,
       "Use a model that can follow a JSON schema.",
     );
   try {
@@ -129,7 +129,7 @@ function readDecision<Decision>(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (cutShort) {
-      const problem = `The reply reached the token limit: ${quoted(text, 300)}.`;
+      const problem = `The reply reached the token limit: ${quotedUpTo(300, text)}.`;
       throw new ModelError("cut_off", problem, RAISE_TOKEN_LIMIT);
     }
     throw refuse("The reply is not strict JSON");

@@ -41,6 +41,12 @@ test.each([
   expect(results.map(({ baseline }) => baseline)).toEqual(verdicts);
 });
 
+test("the answer names the column of the truth, and a refusal the agents", async () => {
+  expect((await ablate(VOTES)).stdout).toContain('with the truth in "truth"');
+  const { stderr } = await ablate(VOTES, "--rule", "weighted", "--weight", "d=3");
+  expect(stderr).toContain('Choose among "a", "b" and "c".');
+});
+
 test("a vote outside the truth values is a warning, with the flag that would merge it", async () => {
   const { code, stderr, stdout } = await ablate(VOTES, "--json");
   expect(code).toBe(0);

@@ -2,7 +2,7 @@
 import { sha256Hex } from "../../base/digest.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../base/json.ts";
 import { decodeJsonText } from "../../base/json-text.ts";
-import { quoted } from "../../base/text.ts";
+import { quoted, quotedUpTo } from "../../base/text.ts";
 import {
   type ChatMessage,
   type ChatReply,
@@ -80,7 +80,9 @@ export function readReply(
   if (toolCalls.length === 0 && !cutShort) {
     if (text.trim() === "") throw unreadable("The reply is empty.");
     if (offered.length > 0 && UNPARSED_CALL.test(text)) {
-      throw unreadable(`The server could not read the reply's tool call: ${quoted(text, 300)}.`);
+      throw unreadable(
+        `The server could not read the reply's tool call: ${quotedUpTo(300, text)}.`,
+      );
     }
   }
   const read = toolCalls.flatMap(({ name, arguments: given }): ChatToolCall[] => {

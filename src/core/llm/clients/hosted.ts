@@ -2,7 +2,7 @@
 import { AISDKError, type LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import { sha256Hex } from "../../base/digest.ts";
 import type { JsonObject } from "../../base/json.ts";
-import { quoted } from "../../base/text.ts";
+import { quoted, quotedUpTo } from "../../base/text.ts";
 import type { Tokens } from "../../model/run.ts";
 import {
   type ChatReply,
@@ -88,7 +88,7 @@ async function exchange(
     const [problem, remedy] = url
       ? [`The reply from ${url} could not be read.`, "Check the address and the kind of server."]
       : [
-          `The request cannot be put to this model: ${quoted(error.message, 300)}.`,
+          `The request cannot be put to this model: ${quotedUpTo(300, error.message)}.`,
           "Choose another.",
         ];
     throw new ModelError(url ? "malformed" : "http", problem, remedy);
@@ -105,7 +105,7 @@ function replyOf(
   if (unified === "content-filter") {
     throw new ModelError(
       "filtered",
-      `The provider's filter stopped the reply (${raw ?? "refusal"})${text && `: ${quoted(text, 300)}`}.`,
+      `The provider's filter stopped the reply (${raw ?? "refusal"})${text && `: ${quotedUpTo(300, text)}`}.`,
       "Use a model or a deployment whose filter lets this conversation through.",
     );
   }
