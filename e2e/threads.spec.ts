@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { fixturePath } from "../src/testing/corpus.ts";
 import { runInquest } from "./support/inquest.ts";
+import { downloaded, importFinished } from "./support/workbench.ts";
 
 /** Each run names a password, and quotes that of the run before it without a name. */
 function result(id: number) {
@@ -30,4 +31,43 @@ test("the command prints the same on any number of threads", () => {
   expect(alone.stdout).toContain("also in");
   // A thread that fails says so on standard error.
   expect(on("3")).toEqual(alone);
+});
+
+test("the page lists the same on any number of cores", async ({ browser, baseURL }) => {
+  const folder = test.info().outputPath("traces");
+  mkdirSync(folder, { recursive: true });
+  const write = (name: string, results: object[]) => {
+    writeFileSync(join(folder, name), JSON.stringify(results));
+    return join(folder, name);
+  };
+  const large = write(
+    "large.json",
+    Array.from({ length: 120 }, (_, id) => result(id + 1)),
+  );
+  const small = Array.from({ length: 60 }, (_, id) =>
+    write(`${id}.json`, [{ ...result(200 + id), padding: "" }]),
+  );
+  const on = async (cores: number) => {
+    const page = await browser.newPage({ baseURL, serviceWorkers: "block" });
+    await page.addInitScript((value) => {
+      Object.defineProperty(navigator, "hardwareConcurrency", { value });
+    }, cores);
+    await page.goto("./");
+    const add = async (paths: string[], runs: number) => {
+      await page.locator("input[type=file][multiple]").first().setInputFiles(paths);
+      await expect(page.getByText(`Added ${runs} runs`)).toBeVisible({ timeout: 60_000 });
+      await importFinished(page);
+      return page.workers().length;
+    };
+    const workers = [await add([large], 120), await add(small, 60)];
+    const csv = await downloaded(page, () => page.getByRole("button", { name: "CSV" }).click());
+    const table = readFileSync(csv, "utf8");
+    await page.close();
+    return { workers, table };
+  };
+  const [one, three] = [await on(1), await on(3)];
+  expect(one.table).toContain("I have sent refund 120.");
+  expect(three.table).toEqual(one.table);
+  expect(three.workers[0]).toBeGreaterThan(one.workers[0]);
+  expect(three.workers[1]).toBeGreaterThan(three.workers[0]);
 });

@@ -17,7 +17,13 @@ import { growSource, latestByPath } from "./growing.ts";
 import { importAnalyses } from "./imported-analyses.ts";
 import { type JobControl, runJob } from "./jobs.ts";
 import { restoreKeptFiles } from "./kept-files.ts";
-import { listInWorker, outlineInWorker, refreshListings } from "./listing-runs.ts";
+import {
+  LANES,
+  listInWorker,
+  MANY_FILES,
+  outlineInWorker,
+  refreshListings,
+} from "./listing-runs.ts";
 import { removeRecords, saveRecords, store } from "./persistence.ts";
 import { currentSettings } from "./settings.ts";
 import { storeCopy } from "./source-copy.ts";
@@ -25,10 +31,6 @@ import { notedAsUnfinished } from "./unfinished-imports.ts";
 import { forgetUnread, lossSentence } from "./unread.ts";
 import { newId, useWorkspace } from "./workspace.ts";
 
-/** Files read at once: enough to keep the workers and the database busy. */
-const LANES = 6;
-/** Fewer are done before another worker has started. */
-const MANY_FILES = 50;
 const SMALL_FILE_BYTES = 64 * 1024;
 const NO_FILES = { problem: "That holds no files.", remedy: "Add a trace or a folder." };
 /** Checking a smaller file is too quick to be worth listing its runs first. */

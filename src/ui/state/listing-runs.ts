@@ -9,6 +9,10 @@ import { type JobControl, runJob } from "./jobs.ts";
 import { currentSettings, listingStamp } from "./settings.ts";
 import { useWorkspace, type Workspace } from "./workspace.ts";
 
+/** Files read at once: enough to keep the workers and the database busy. */
+export const LANES = 6;
+/** Fewer are done before another worker has started. */
+export const MANY_FILES = 50;
 /** A smaller file is done before another worker has started. */
 const SHARED_BYTES = 8 * 1024 * 1024;
 
@@ -90,16 +94,29 @@ export function outdatedSources({ sources, listings }: Workspace): StoredSource[
 /** Keeps what it has finished, even when cancelled or when another source fails. */
 async function relist(sources: StoredSource[], { signal, progress }: JobControl) {
   const listings: Listing[] = [];
-  for (const [done, source] of sources.entries()) {
-    const advance = (_: unknown, fraction: number) => progress((done + fraction) / sources.length);
-    try {
-      listings.push(await listInWorker(source, signal, advance));
-    } catch (error) {
-      if (signal.aborted) break;
-      reportProblems([unexpectedProblem(error, source.path)]);
+  const isOfMany = sources.length >= MANY_FILES;
+  const queue = sources.entries();
+  let done = 0;
+  const lane = async () => {
+    for (const [at, source] of queue) {
+      let reached = 0;
+      const advance = (_: unknown, fraction: number) => {
+        done += fraction - reached;
+        reached = fraction;
+        progress(done / sources.length);
+      };
+      try {
+        listings[at] = await listInWorker(source, signal, advance, isOfMany);
+      } catch (error) {
+        if (signal.aborted) return;
+        reportProblems([unexpectedProblem(error, source.path)]);
+      }
+      advance(undefined, 1);
     }
-  }
-  await saveCounted(listings);
+  };
+  // As in `listInWorker`, a second worker would have to join all the runs to the state again.
+  await Promise.all(Array.from({ length: currentSettings().isStateUsed ? 1 : LANES }, lane));
+  await saveCounted(listings.filter(Boolean));
 }
 
 let running: AbortController | undefined;

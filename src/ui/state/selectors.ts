@@ -14,11 +14,14 @@ export interface ListedSource extends StoredSource {
   listing?: Listing;
 }
 
+/** The workspace holds sources in the order in which workers happened to finish them. */
+export function inOrderAdded(sources: StoredSource[]): StoredSource[] {
+  return sources.toSorted((a, b) => a.addedAt - b.addedAt || a.position - b.position);
+}
+
 export function listedSources(sources: StoredSource[], listings: Listing[]): ListedSource[] {
   const bySource = new Map(listings.map((listing) => [listing.sourceId, listing]));
-  return sources
-    .map((source) => ({ ...source, listing: bySource.get(source.id) }))
-    .sort((a, b) => a.addedAt - b.addedAt || a.position - b.position);
+  return inOrderAdded(sources).map((source) => ({ ...source, listing: bySource.get(source.id) }));
 }
 
 /** In the order they were added. */

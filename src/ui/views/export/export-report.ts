@@ -11,7 +11,7 @@ import { downloadReport } from "../../kit/download.ts";
 import { formatBytes } from "../../kit/format.ts";
 import { reportProblems, showToast } from "../../state/activity.ts";
 import { runJob } from "../../state/jobs.ts";
-import { storedRuns, tagsByRun } from "../../state/selectors.ts";
+import { inOrderAdded, storedRuns, tagsByRun } from "../../state/selectors.ts";
 import { currentSettings } from "../../state/settings.ts";
 import { checkPins } from "../../state/stale-pins.ts";
 import { unreadIn } from "../../state/unread.ts";
@@ -81,12 +81,12 @@ async function orderOf({ title, contents, choices }: ReportRequest): Promise<Rep
     },
     // An analysis that is left out must not come back through the results that it gave a run.
     runs: storedRuns(runs).map((run) => ({ ...run, joined: joinedResults(run.key, analyses) })),
-    packets: workspace.sources
+    packets: inOrderAdded(workspace.sources)
       .filter(({ id }) => packets.includes(id))
       .map((source) => storedPacketOf(source).stored),
     behind: {
       runs: storedRuns([...quoted].filter((run) => !included.has(run))),
-      sources: workspace.sources.filter(({ id }) => quotedSources.has(id)),
+      sources: inOrderAdded(workspace.sources).filter(({ id }) => quotedSources.has(id)),
     },
     ...{ simulated, settings, choices },
   };

@@ -6,13 +6,13 @@ import type { SecretFiltering } from "../../kit/download.ts";
 import { parseRoute } from "../../kit/routing/route.ts";
 import { showToast } from "../../state/activity.ts";
 import { runJob } from "../../state/jobs.ts";
-import { storedRuns } from "../../state/selectors.ts";
+import { inOrderAdded, storedRuns } from "../../state/selectors.ts";
 import { useWorkspace } from "../../state/workspace.ts";
 
 /** Every source, unless the open view is known to show less. */
 function quotable(): Quotable {
   const route = parseRoute(location.hash);
-  const { sources } = useWorkspace.getState();
+  const sources = inOrderAdded(useWorkspace.getState().sources);
   if (route.view === "lab" || route.view === "calibration") return { sources: [], runs: [] };
   if (route.view === "run") {
     const documents = sources.filter(({ id }) => isDocument(id));
