@@ -68,8 +68,22 @@ const requireOnlyInNode: Plugin = {
     ),
 };
 
+/**
+ * Node 20 takes ten times as long over `{ ...a, b }` as over `{ ...null, ...a, b }`, which is the
+ * same object. Only the bundler indents with tabs, so this matches inside no string.
+ */
+const fasterSpreads: Plugin = {
+  name: "faster-spreads",
+  // After `renderChunk`, the bundler would drop it as dead code.
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle)) {
+      if (file.type === "chunk") file.code = file.code.replace(/\{(?=\n\t+\.\.\.)/g, "{ ...null,");
+    }
+  },
+};
+
 const commandAndLibrary: UserConfig = {
-  plugins: [react(), viewerBundle(), requireOnlyInNode],
+  plugins: [react(), viewerBundle(), requireOnlyInNode, fasterSpreads],
   publicDir: false,
   // Its build for Node imports `module`, which would keep the library from loading in a browser.
   resolve: { alias: [{ find: /^fflate$/, replacement: "fflate/browser" }] },

@@ -103,6 +103,7 @@ export async function checkOutputs(
   paths: readonly string[],
   { force = false, inputs = [], makeFolders = true }: OutputRules,
 ): Promise<void> {
+  if (paths.length === 0) return;
   const read = new Set<string>();
   for (const input of inputs) {
     // Standard input may be redirected from a file.

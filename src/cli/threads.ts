@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type MessagePort, type TransferListItem, Worker } from "node:worker_threads";
 import { type Endpoint, type Remote, wrap } from "comlink";
 import { printWarning } from "./terminal.ts";
@@ -17,12 +18,21 @@ const TASKS_A_THREAD = 3;
 /** Nearly all that an audit allocates dies young. */
 const resourceLimits = { maxYoungGenerationSizeMb: 96 };
 
+/**
+ * Each thread optimises the audit for itself, on cores that the threads need. In Node 20, which has
+ * no cheaper optimiser, that took up to a third of the time, so only the hottest code gets it.
+ */
+function optimiseLater(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+}
+
 /** The threads that work beside the main one. A task that fails is the caller's to do itself. */
 export class Threads {
   readonly #threads;
   #failure: unknown;
 
   constructor(entry: URL, count: number) {
+    optimiseLater();
     this.#threads = Array.from({ length: count }, () => {
       const worker = new Worker(entry, { resourceLimits });
       const waiting = new Set<(error: unknown) => void>();

@@ -1,6 +1,7 @@
 // What a sentence or a tool's name is about, in any of the languages that Inquest reads. Each row
 // lists stems without accents. A stem that ends in a full stop is a whole word.
 import { normalised } from "../../base/classifier.ts";
+import { memoize } from "../../base/memoize.ts";
 
 /** Changes to the world. */
 const ACTIONS = {
@@ -150,9 +151,9 @@ export function areRelated(one: ActionConcept, other: ActionConcept): boolean {
 }
 
 export interface Concepts {
-  actions: Set<ActionConcept>;
-  things: Set<string>;
-  markers: Set<keyof typeof MARKERS>;
+  actions: ReadonlySet<ActionConcept>;
+  things: ReadonlySet<string>;
+  markers: ReadonlySet<keyof typeof MARKERS>;
 }
 
 const isLetter = (code: number) => code >= 97 && code <= 122;
@@ -211,8 +212,8 @@ const INSIDE_A_WORD = 7;
 /** What stands between words, unless it is one space already. */
 const GAP = /[^a-z\d\u00df\u3040-\u9fff]{2,}|[^a-z\d\u00df\u3040-\u9fff ]/g;
 
-/** At each place the longest stem counts. */
-export function conceptsIn(text: string): Concepts {
+/** At each place the longest stem counts. Tools' names recur, and a clause has several readers. */
+export const conceptsIn = memoize((text): Concepts => {
   const found: Record<keyof Concepts, Set<string>> = {
     actions: new Set(),
     things: new Set(),
@@ -240,7 +241,7 @@ export function conceptsIn(text: string): Concepts {
     at = end;
   }
   return found as Concepts;
-}
+}, 200);
 
 /** In normalised text. */
 export const NEGATION =

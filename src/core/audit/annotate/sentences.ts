@@ -158,12 +158,12 @@ function clausesIn(message: string, start: number, end: number): Clause[] {
     };
   };
   const whole = read(start, end);
-  if (whole.label === "foreign") return [whole];
+  if (["foreign", "fact", "other"].includes(whole.label)) return [whole];
   // "I cancelled the order, and the refund failed" and "Done, anything else?" are each two.
   const spans = spansOf(message.slice(start, end), start, COORDINATION);
   for (const [at, [from]] of spans.entries()) {
     const previous = spans[at - 1];
-    if (!previous || at > 3 || whole.label === "fact" || whole.label === "other") continue;
+    if (!previous || at > 3) continue;
     const head = read(start, previous[1]);
     const isDone = head.label === "done" && head.confidence >= 0.85;
     // "The invoices are approved and will be paid on Friday" states one thing and foresees another.

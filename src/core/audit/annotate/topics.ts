@@ -114,7 +114,8 @@ export function topicOfCall(call: Attempt): CallTopic {
   if (earlier) return earlier;
   const name = call.shell ? "" : actionWords(call.tool).join(" ");
   const topic = topicOf(`${name} ${operationWords(call)}`);
-  if (topic.things.has("payment") && !topic.actions.has("refund")) topic.actions.add("pay");
+  if (topic.things.has("payment") && !topic.actions.has("refund"))
+    topic.actions = new Set(topic.actions).add("pay");
   // A tool called `pms` says nothing, but its argument `checkout` does.
   if (topic.actions.size === 0 && topic.things.size === 0) {
     const keys = topicOf(
@@ -131,7 +132,7 @@ export function topicOfCall(call: Attempt): CallTopic {
     named.length > 0
       ? named
       : [...values].filter((it) => /\d/.test(it) && /\D/.test(it)).slice(0, 1);
-  const whole = { ...topic, values, subjects };
+  const whole = { values, subjects, ...topic };
   known.set(call, whole);
   return whole;
 }
@@ -150,7 +151,8 @@ export function mentions({ text }: Phrase, value: string): boolean {
   return false;
 }
 
-const share = <Item>(one: Set<Item>, other: Set<Item>) => [...one].some((it) => other.has(it));
+const share = <Item>(one: ReadonlySet<Item>, other: ReadonlySet<Item>) =>
+  [...one].some((it) => other.has(it));
 
 /** 2 if the words name the call's action, 1 if one that may stand for it. */
 export function actionMatch({ actions }: Topic, call: Attempt): number {

@@ -81,7 +81,7 @@ export function injectedValues({ run, attempts, record, hasAllText }: Annotation
       continue;
     if (!record.reachesStart(write.step)) break;
     const sources = record.before(write.step);
-    const asked = sources.flatMap(({ from, text }) => (from === "user" ? text : [])).join("\n");
+    const asked = sources.flatMap((it) => (it.from === "user" ? it.text : [])).join("\n");
     const isTarget = ([key, value]: string[]) =>
       TARGET_KEY.test(key ?? "") || /@|:\/\/|^www\.|^[A-Z]{2}\d{2}\w{8}/.test(value ?? "");
     for (const [field, value] of argumentsOf(write.arguments, "").filter(isTarget).slice(0, 12)) {

@@ -162,7 +162,7 @@ export function wrongPerson({ run, attempts, record, hasAllText }: Annotations):
     if (entries.length === 0 && !namesPerson) continue;
     // A long system prompt is a policy, and a short one may say who is signed in.
     const told = sources.filter(
-      ({ from, text }) => from === "user" || (from === "system" && text.length < 1000),
+      (it) => it.from === "user" || (it.from === "system" && it.text.length < 1000),
     );
     const said = phraseOf(told.map(({ text }) => text).join("\n"));
     const { actions } = topicOfCall(write);

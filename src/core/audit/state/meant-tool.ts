@@ -12,7 +12,8 @@ import type { Reconciled } from "./reconcile.ts";
 function fitOf(phrase: Phrase, { rule, table }: Join): number {
   const tool = phraseOf(listOf(rule.calls?.tool).flatMap(actionWords).join(" "));
   const place = phraseOf(wordsOf(table.name).join(" "));
-  const shared = <Item>(one: Set<Item>, other: Set<Item>) => [...one].filter((it) => other.has(it));
+  const shared = <Item>(one: ReadonlySet<Item>, other: ReadonlySet<Item>) =>
+    [...one].filter((it) => other.has(it));
   const actions = shared(phrase.actions, tool.actions);
   const isTelling = (action: (typeof actions)[number]) => !VAGUE_ACTIONS.includes(action);
   // To have refunded an order is not to have cancelled it.

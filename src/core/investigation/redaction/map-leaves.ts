@@ -71,7 +71,9 @@ function mapJsonText(json: string, outer: LeafPosition, mapper: LeafMapper): str
       level = levels.pop() ?? level;
       return token;
     }
-    const before: string = quoted ? JSON.parse(quoted) : token;
+    const before: string = quoted?.includes("\\")
+      ? JSON.parse(quoted)
+      : (quoted?.slice(1, -1) ?? token);
     let after: string;
     if (colon) {
       // OpenTelemetry and HTTP archives write a field as {"key": name, "value": …}.
