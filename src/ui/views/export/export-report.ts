@@ -29,7 +29,7 @@ function summariesOf(sourceIds: ReadonlySet<string>) {
   const { sources, listings, drops } = useWorkspace.getState();
   const readings = new Map(listings.map(({ sourceId, reading }) => [sourceId, reading]));
   const manifestProblems = drops.flatMap(({ manifests }) => manifests.flatMap((m) => m.problems));
-  return sources
+  return inOrderAdded(sources)
     .filter(({ id }) => sourceIds.has(id))
     .map(({ id, path, file }) =>
       summariseSource({ id, path, size: file.size }, readings.get(id), manifestProblems),
