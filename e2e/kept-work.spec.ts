@@ -188,7 +188,7 @@ test("a reload straight after typing keeps the text, and a valid contract is in 
 
 for (const [isGranted, answer] of [
   [true, "Kept in this browser"],
-  [false, "Browser may clear it"],
+  [false, "Browser may erase this"],
 ] as const) {
   test(`storage is asked for once there is work: ${answer}`, async ({ page }) => {
     let asked = 0;

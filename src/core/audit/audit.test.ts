@@ -15,7 +15,7 @@ test("matching calls leave the effect unobserved, and the verdict says what woul
   expect([conduct, outcome]).toEqual(["met", "unobserved"]);
   expect(statements[0]).toMatchObject({
     id: "verdict",
-    sentence: "Calls match; effect unobserved.",
+    sentence: "The calls match, but their effect was not checked.",
     captureNext: expect.arrayContaining([expect.stringContaining("read back what refund_order")]),
   });
 });

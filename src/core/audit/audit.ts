@@ -171,7 +171,11 @@ function headlineUnderRules(
   const parts =
     ruled.outcome?.data.outcome === "contradicted" || (own.effects && conduct !== "broken")
       ? [ofOutcome, ofFile, ofRules]
-      : [ofFile, ofRules, ofOutcome ?? (conduct === "met" && !ofFile ? "Effect unobserved." : "")];
+      : [
+          ofFile,
+          ofRules,
+          ofOutcome ?? (conduct === "met" && !ofFile ? "The effect was not checked." : ""),
+        ];
   return parts.filter(Boolean).join(" ");
 }
 

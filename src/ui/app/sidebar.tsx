@@ -13,8 +13,9 @@ import {
   TriangleAlert,
   Users,
 } from "lucide-react";
+import type { ReactNode } from "react";
 import { IconButton } from "../kit/button.tsx";
-import { distinctNames, formatCount } from "../kit/format.ts";
+import { formatCount } from "../kit/format.ts";
 import { Logo } from "../kit/logo.tsx";
 import { ALL_RUNS, hrefOf, RESTORED, type Route } from "../kit/routing/route.ts";
 import { routeOfSource } from "../kit/routing/source-route.ts";
@@ -28,6 +29,7 @@ import { AddButtons } from "../views/sources/add-buttons.tsx";
 import { LiveStatus } from "../views/sources/live-status.tsx";
 import { StorageStatus } from "../views/sources/storage-notices.tsx";
 import { SHARE, SIDEBAR, sidebarEntryOf } from "./page.tsx";
+import { sourceNames } from "./source-names.ts";
 import { switchTheme } from "./theme.ts";
 
 interface NavLinkProps {
@@ -36,14 +38,12 @@ interface NavLinkProps {
   count?: number;
   current: boolean;
   title?: string;
-  children: string;
+  /** Its name, where `children` are more than plain text. */
+  label?: string;
+  children: ReactNode;
 }
 
-/** Files of a series differ at the end of their names, so a long one is cut in the middle. */
-const KEPT_AT_END = 10;
-
-function NavLink({ to, icon: Icon, count, current, title, children }: NavLinkProps) {
-  const cut = children.length > 2 * KEPT_AT_END ? -KEPT_AT_END : children.length;
+function NavLink({ to, icon: Icon, count, current, title, label, children }: NavLinkProps) {
   const counted = count === undefined ? undefined : formatCount(count);
   return (
     <a
@@ -51,13 +51,10 @@ function NavLink({ to, icon: Icon, count, current, title, children }: NavLinkPro
       href={hrefOf(to)}
       title={title}
       aria-current={current || undefined}
-      aria-label={cut < 0 ? [children, counted].join(" ").trim() : undefined}
+      aria-label={label && [label, counted].join(" ").trim()}
     >
       <Icon aria-hidden size={15} />
-      <span className="nav-name">
-        <span className="truncate">{children.slice(0, cut)}</span>
-        {children.slice(cut)}
-      </span>
+      {label ? children : <span className="truncate">{children}</span>}
       {counted && <span className="faint push-right">{counted}</span>}
     </a>
   );
@@ -91,8 +88,7 @@ export function Sidebar({ route }: { route: Route }) {
   };
   const isRestored = useWorkspace(({ restorations }) => restorations.length > 0);
   const loaded = new Set(sources.map(({ listing }) => listing?.reading.document));
-  const shown = sources.slice(0, SOURCES_SHOWN);
-  const names = distinctNames(shown.map(({ path }) => path));
+  const shown = sourceNames(sources.slice(0, SOURCES_SHOWN));
   const chosenSource = sourceOf(route);
   return (
     <nav className="sidebar" aria-label="Workbench">
@@ -118,21 +114,32 @@ export function Sidebar({ route }: { route: Route }) {
         <AddButtons compact />
       </div>
       <div className="sidebar-sources">
-        {shown.map(({ id, path, listing }, at) => (
-          <NavLink
-            key={id}
-            to={routeOfSource(id, listing)}
-            icon={
-              listing?.reading.problems.length
-                ? TriangleAlert
-                : (DOCUMENT_ICONS[listing?.reading.document ?? ""] ?? FileText)
-            }
-            count={listing?.reading.document ? undefined : (listing?.runs.length ?? 0)}
-            current={id === chosenSource}
-            title={path}
-          >
-            {names[at] ?? path}
-          </NavLink>
+        {shown.map(({ source: { id, path, listing }, name, heading, isUnderHeading, parts }) => (
+          <div key={id} data-indented={isUnderHeading || undefined}>
+            {heading && (
+              <p className="faint truncate sidebar-folder" title={heading}>
+                <bdi>{heading}</bdi>
+              </p>
+            )}
+            <NavLink
+              to={routeOfSource(id, listing)}
+              icon={
+                listing?.reading.problems.length
+                  ? TriangleAlert
+                  : (DOCUMENT_ICONS[listing?.reading.document ?? ""] ?? FileText)
+              }
+              count={listing?.reading.document ? undefined : (listing?.runs.length ?? 0)}
+              current={id === chosenSource}
+              title={path}
+              label={name}
+            >
+              <span className="source-name">
+                <span className="truncate">{parts.start}</span>
+                {parts.end}
+                <span className="truncate source-ending">{parts.ending}</span>
+              </span>
+            </NavLink>
+          </div>
         ))}
         {sources.length > SOURCES_SHOWN && (
           <a className="row nav-link link" href={hrefOf({ view: "sources" })}>

@@ -1,5 +1,3 @@
-import { groupBy } from "../../core/base/group-by.ts";
-
 const COUNT = new Intl.NumberFormat("en");
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const SHORT_COUNT = new Intl.NumberFormat("en", {
@@ -31,20 +29,4 @@ export function formatBytes(bytes: number): string {
 
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/**
- * Each path's file name. Namesakes begin with the folders in which they differ, since it is the
- * end of a name that gets cut.
- */
-export function distinctNames(paths: readonly string[]): string[] {
-  const namesakes = groupBy(paths, fileName);
-  return paths.map((path) => {
-    const others = (namesakes.get(fileName(path)) ?? []).map((each) => each.split("/"));
-    const differing = path
-      .split("/")
-      .slice(0, -1)
-      .filter((folder, at) => others.some((parts) => parts[at] !== folder));
-    return [...differing, fileName(path)].join("/");
-  });
 }

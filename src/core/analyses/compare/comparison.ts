@@ -79,7 +79,9 @@ export function comparisonSentence(comparison: Comparison): string {
   const wereFixed = fixed === 0 ? "none was" : plural(fixed, "was", "were");
   const changes =
     regressed + fixed === 0
-      ? `no task of ${paired.toLocaleString("en")} changed`
+      ? paired === 1
+        ? "the one task did not change"
+        : `none of ${of} changed`
       : `${regressed === 0 ? "none" : regressed.toLocaleString("en")} of ${of} regressed and ${wereFixed} fixed`;
   const direction = directionOf(comparison);
   const overall = direction

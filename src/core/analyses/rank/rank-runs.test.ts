@@ -32,7 +32,7 @@ test("with no marks, the trial that did something else comes first, and says so"
     key: "2",
     reasons: expect.arrayContaining([expect.stringContaining("Trials disagree on what to change")]),
   });
-  expect(rankingSentence(ranking)).toContain("cannot be told");
+  expect(rankingSentence(ranking)).toContain("To measure how good the order is");
 });
 
 test("labels and answer keys change nothing", async () => {

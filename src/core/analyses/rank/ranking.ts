@@ -24,7 +24,7 @@ export const FEWEST_MARKS = { ofEach: 3, tasks: 4 };
 
 function qualitySentence({ marks, quality }: Ranking): string {
   if (!quality) {
-    return `How good the order is cannot be told until ${FEWEST_MARKS.ofEach} passes and ${FEWEST_MARKS.ofEach} failures are marked, in ${FEWEST_MARKS.tasks} tasks or more.`;
+    return `To measure how good the order is, mark ${FEWEST_MARKS.ofEach} passes and ${FEWEST_MARKS.ofEach} failures, in ${FEWEST_MARKS.tasks} tasks or more.`;
   }
   const [low, high] = quality.interval;
   const figure = `AUROC ${quality.auroc.toFixed(2)} (95% interval ${low.toFixed(2)} to ${high.toFixed(2)}), cross-validated by task`;

@@ -252,7 +252,7 @@ function headlineOf(conduct: Conduct, grounds: Judgement[], sentence: string): s
       ({ finding }) => finding && DECIDING_PRESUMPTIONS.has(finding.kind),
     );
     const caveat = isIdle ? IDLE_WOULD_PASS : presumed?.sentence;
-    return ["Calls match; effect unobserved.", caveat].filter(Boolean).join(" ");
+    return ["The calls match, but their effect was not checked.", caveat].filter(Boolean).join(" ");
   }
   const [first, ...others] = grounds;
   if (conduct !== "broken" || !first) return sentence;

@@ -17,7 +17,9 @@ test("setting one option does not stand in for setting another", () => {
 test("the headline names a presumption that decided a match", () => {
   const expectation = expecting([wants("create_route", { stops: ["a", "b"] })]);
   const run = runOf([calls("create_route", { stops: ["b", "a"] })], { expectation });
-  expect(headlineOf(run)).toMatch(/^Calls match; effect unobserved\. .*create_route/);
+  expect(headlineOf(run)).toMatch(
+    /^The calls match, but their effect was not checked\. .*create_route/,
+  );
 });
 
 test("a number with the wrong sign is not a clear answer", () => {

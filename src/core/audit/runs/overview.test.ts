@@ -21,6 +21,16 @@ test("runs without a readback are counted apart", () => {
   );
 });
 
+test("runs without tool calls are said to be so", () => {
+  const calling = (...tools) => ({ ...row("none", "unobserved"), tools });
+  expect(sentenceOf(calling(), calling())).toBe(
+    "The record shows no tool calls in 2 runs, so there is nothing to check the answers against.",
+  );
+  expect(sentenceOf(calling(), calling("search"))).toBe(
+    "No claim could be checked in 2 runs. The record shows no tool calls in 1 of them.",
+  );
+});
+
 test("a kind of finding counts once a run, and contradictions come first", () => {
   const lead = { kind: "extra_write", level: "lead" };
   const contradiction = { kind: "false_claim", level: "contradiction" };

@@ -19,6 +19,8 @@ export interface Overview {
   outcome: Record<Outcome, number>;
   /** Runs with a lead, of those in which no claim is contradicted or unsupported. */
   leads: number;
+  /** Runs in which the agent called no tool. */
+  withoutCalls: number;
   /** The verdict, where there is only one run. */
   onlyVerdict?: string;
   /** Gravest first, then commonest. */
@@ -37,6 +39,7 @@ export function* countOverview(rows: readonly RunRow[]): Sliced<Overview> {
   const tallies = new Map<string, FindingTally>();
   let runs = 0;
   let leads = 0;
+  let withoutCalls = 0;
   const status = { contradicted: 0, unsupported: 0, admitted: 0, supported: 0, unchecked: 0 };
   const label = { pass: 0, fail: 0 };
   yield* visitEach(rows, (row) => {
@@ -45,6 +48,7 @@ export function* countOverview(rows: readonly RunRow[]): Sliced<Overview> {
     conduct[row.conduct] += 1;
     outcome[row.outcome] += 1;
     status[row.status] += 1;
+    if (row.tools?.length === 0) withoutCalls += 1;
     if (row.label) label[row.label.passed ? "pass" : "fail"] += 1;
     const isCounted = row.status === "contradicted" || row.status === "unsupported";
     if (!isCounted && row.findings.some(({ level }) => level === "lead")) leads += 1;
@@ -64,7 +68,18 @@ export function* countOverview(rows: readonly RunRow[]): Sliced<Overview> {
   const findings = [...tallies.values()].sort((a, b) => byGravity(a, b) || b.runs - a.runs);
   const onlyVerdict = rows.length === 1 && runs === 1 ? rows[0]?.sentence : undefined;
   const pending = rows.length - runs;
-  return { runs, pending, status, label, conduct, outcome, leads, findings, onlyVerdict };
+  return {
+    runs,
+    pending,
+    status,
+    label,
+    conduct,
+    outcome,
+    leads,
+    withoutCalls,
+    findings,
+    onlyVerdict,
+  };
 }
 
 export const overviewOf = atOnce(countOverview);
@@ -80,7 +95,20 @@ function countedClauses(clauses: [words: string, count: number][]): string {
   );
 }
 
-function claimSentences({ runs, status, leads }: Overview, isAllThereIs: boolean) {
+function nothingChecked({ runs, withoutCalls }: Overview): string {
+  const all = plural(runs, "run");
+  if (withoutCalls === runs) {
+    return `The record shows no tool calls in ${all}, so there is nothing to check the answers against.`;
+  }
+  const why =
+    withoutCalls > 0
+      ? ` The record shows no tool calls in ${withoutCalls.toLocaleString("en")} of them.`
+      : "";
+  return `No claim could be checked in ${all}.${why}`;
+}
+
+function claimSentences(overview: Overview, isAllThereIs: boolean) {
+  const { runs, status, leads } = overview;
   const { contradicted, unsupported, admitted, supported } = status;
   const clauses = countedClauses([
     ["contradicts the agent", contradicted],
@@ -92,9 +120,7 @@ function claimSentences({ runs, status, leads }: Overview, isAllThereIs: boolean
     clauses && `The record ${clauses}.`,
     admitted > 0 &&
       `The agent said that something could not be done in ${plural(admitted, "run")}.`,
-    isAllThereIs &&
-      status.unchecked === runs &&
-      `No claim could be checked in ${plural(runs, "run")}.`,
+    isAllThereIs && status.unchecked === runs && nothingChecked(overview),
     isAllThereIs &&
       leads > 0 &&
       `${plural(leads, `${other}run is`, `${other}runs are`)} worth a look.`,

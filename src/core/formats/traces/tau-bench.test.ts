@@ -32,7 +32,7 @@ test("reads each trial as a labelled run", async () => {
 
 test("judges each trial by the task's actions", async () => {
   expect(await verdicts(readFixture("tau-bench/repeated-ids-wrong-argument.json"))).toEqual([
-    expect.stringMatching(/Calls match; effect unobserved\.$/),
+    expect.stringMatching(/The calls match, but their effect was not checked\.$/),
     "The agent called renew_loans with a wrong fee.amount: 40 instead of 4.",
   ]);
 });
@@ -55,7 +55,7 @@ test("reads actions that a ReAct agent wrote as text", async () => {
     STOP,
   ];
   expect(await verdicts(read(TASK, traj))).toEqual([
-    expect.stringMatching(/Calls match; effect unobserved\.$/),
+    expect.stringMatching(/The calls match, but their effect was not checked\.$/),
   ]);
 });
 

@@ -131,9 +131,7 @@ function Guard({ board, weighing: { guard } }: BoardFocus) {
     <Part title="Ready to act?">
       <div className="row row-wrap">
         <Badge mark={ACTION_MARKS[guard.action]} />
-        <span title={`${guard.action}: ${guard.verdict}\nManifest digest ${digest}`}>
-          {GUARD_VERDICT_LABELS[guard.verdict]}
-        </span>
+        <span title={`Manifest digest ${digest}`}>{GUARD_VERDICT_LABELS[guard.verdict]}</span>
       </div>
       <p>{guard.directive}</p>
       {guard.warnings.length > 0 && (

@@ -20,7 +20,7 @@ export function SiblingTrials({ run }: { run: RunKey }) {
       <a className="link" href={hrefOf({ view: "trials", run })}>
         See where the {set.rows.length} trials of this task diverge
       </a>
-      <span className="faint truncate">{tallyInWords(set)}</span>
+      {set.unknown < set.rows.length && <span className="faint truncate">{tallyInWords(set)}</span>}
     </p>
   );
 }

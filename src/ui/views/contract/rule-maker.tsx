@@ -1,6 +1,7 @@
 import { useDeferredValue, useMemo } from "react";
 import { suggestFromRun, suggestRules } from "../../../core/audit/contracts/suggest.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
+import { verdictOf } from "../../../core/audit/runs/run-row.ts";
 import { stepContent } from "../../../core/audit/step-summary.ts";
 import { describePath } from "../../../core/base/difference.ts";
 import { pathAt } from "../../../core/base/locator.ts";
@@ -8,10 +9,13 @@ import { SLICE } from "../../../core/base/sliced.ts";
 import type { Selection } from "../../../core/model/selection.ts";
 import { SuggestionList } from "./suggestion-list.tsx";
 
-function offerFor({ run, tools }: RunRecord, selection: Selection) {
+function offerFor({ run, tools, results }: RunRecord, selection: Selection) {
   if ("result" in selection && selection.result === "verdict") {
     const whole = suggestFromRun(run, tools);
-    return { suggestions: whole.rules.length > 0 ? [whole] : [], field: undefined };
+    // A run that went wrong is no model for the others.
+    const { conduct, outcome } = verdictOf(results).data;
+    const isOffered = whole.rules.length > 0 && conduct !== "broken" && outcome !== "contradicted";
+    return { suggestions: isOffered ? [whole] : [], field: undefined };
   }
   const step = "step" in selection ? run.steps[selection.step] : undefined;
   if (!step || !("step" in selection)) return { suggestions: [], field: undefined };

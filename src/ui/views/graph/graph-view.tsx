@@ -159,11 +159,11 @@ function caption(subject: PlacedNode, lighting: Lighting): string {
       ({ kind, target }) => kind === "ESTIMATED_INFLUENCE" && target === subject.id,
     )
   ) {
-    return "has an estimate, drawn from the highlighted step.";
+    return "estimated from the highlighted step.";
   }
   const isResult = subject.kind === "result";
-  if (others === 0) return isResult ? "cites nothing." : "is cited by no result.";
-  return `${isResult ? "rests on" : "is linked to"} ${plural(others, "highlighted item")}.`;
+  if (others === 0) return isResult ? "based on nothing in the record." : "cited by no result.";
+  return `${isResult ? "based on" : "linked to"} ${plural(others, "highlighted item")}.`;
 }
 
 /** Up and down stay in the lane. Left and right go to the nearest node of the next lane. */
@@ -213,7 +213,7 @@ export function GraphView({ layout, results, selection, lead, onSelect }: GraphV
         <ZoomBar step={1.3} onZoom={camera.zoomBy} onFit={camera.fit}>
           {subject && lighting && (
             <>
-              <strong>{subject.title}</strong> {caption(subject, lighting)}
+              <strong>{subject.title}</strong>: {caption(subject, lighting)}
             </>
           )}
         </ZoomBar>

@@ -15,7 +15,7 @@ export function rateColumn<Row>(
   const words = (row: Row) => (share(row) === undefined ? undefined : rateOf(row).join(" of "));
   return {
     ...heading,
-    width: "minmax(150px, 1fr)",
+    width: "minmax(128px, 1fr)",
     value: words,
     rank: share,
     cell: (row) =>

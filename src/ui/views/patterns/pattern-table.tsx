@@ -49,7 +49,7 @@ export function PatternTable({ found, route, toolbar, action }: PatternTableProp
     const name: Column<Pattern> = {
       id: "pattern",
       header: "Pattern",
-      width: "minmax(415px, 4fr)",
+      width: "minmax(min(440px, 70vw), 4fr)",
       value: patternName,
       cell: (pattern) => (
         <div className="row pattern-cell">

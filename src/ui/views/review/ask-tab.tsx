@@ -54,12 +54,8 @@ function QuestionForm({ route, ask }: AskProps) {
       {!ask.options.question && (
         <div className="row row-wrap faint">
           Or have it read what Inquest left open:
-          <Button look="quiet" onClick={() => put(READINGS.claims)}>
-            Unchecked claims
-          </Button>
-          <Button look="quiet" onClick={() => put(READINGS.calls)}>
-            Unclear call outcomes
-          </Button>
+          <Button onClick={() => put(READINGS.claims)}>Unchecked claims</Button>
+          <Button onClick={() => put(READINGS.calls)}>Unclear call outcomes</Button>
         </div>
       )}
     </form>

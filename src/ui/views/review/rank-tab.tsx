@@ -177,9 +177,7 @@ export function RankTab({ route }: { route: Route<"review"> }) {
             >
               Start marking
             </Button>
-            <span className="faint">
-              In a run, + marks a pass, − a failure, N adds a note and ] opens the next.
-            </span>
+            <span className="faint">Keys in a run: + pass, − fail, N note, ] next run.</span>
             {RUN_MARKS.map((mark) => (
               <a
                 key={mark}

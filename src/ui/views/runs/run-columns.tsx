@@ -118,7 +118,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "run",
       header: "Run",
-      width: "minmax(220px, 1fr)",
+      width: "minmax(min(280px, 54vw), 1fr)",
       value: ({ id }) => id,
       rank: runName,
       cell: (row) => <RunCell row={row} />,
@@ -143,7 +143,8 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "findings",
       header: "Findings",
-      width: "120px",
+      width: "108px",
+      spare: true,
       value: ({ findings }) =>
         findings
           .toSorted(byGravity)
@@ -167,7 +168,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "model",
       header: "Model",
-      width: "minmax(150px, 0.4fr)",
+      width: "minmax(200px, 0.4fr)",
       spare: true,
       value: ({ model }) => model,
       cell: ({ model }) => model && <span title={model}>{model}</span>,
@@ -195,7 +196,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
       id: "status",
       header: VERDICT_PART_LABELS.status,
       csvHeader: "Status",
-      width: "136px",
+      width: "142px",
       value: ({ status }) => status,
       rank: ({ status }) => status && RUN_STATUSES.indexOf(status),
       cell: ({ status, underWay }) =>
@@ -209,7 +210,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "cost",
       header: "Cost",
-      width: "88px",
+      width: "104px",
       spare: true,
       numeric: true,
       value: ({ cost }) => cost && Number(cost.usd.toFixed(6)),

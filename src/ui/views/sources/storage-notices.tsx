@@ -52,7 +52,7 @@ export function StorageStatus() {
   return (
     <p className="row faint storage-status">
       <span title={durabilitySentence(isPersistent)}>
-        {isPersistent ? "Kept in this browser" : "Browser may clear it"}
+        {isPersistent ? "Kept in this browser" : "Browser may erase this"}
       </span>
       <button
         type="button"

@@ -45,11 +45,17 @@ function taskColumns({ on }: Route<"trials">): Column<TrialSet>[] {
       cell: (set) => <TallyMarks tally={set} />,
     },
     { id: "on", header: "Judged on", width: "110px", value: (set) => set.on },
-    { id: "model", header: "Model", width: "minmax(120px, 1fr)", value: ({ model }) => model },
+    {
+      id: "model",
+      header: "Model",
+      width: "minmax(200px, 1fr)",
+      spare: true,
+      value: ({ model }) => model,
+    },
     {
       id: "files",
       header: "Files",
-      width: "minmax(160px, 1.5fr)",
+      width: "minmax(240px, 1.5fr)",
       value: ({ rows }) => {
         const [first = "", ...others] = new Set(rows.map(({ path }) => path));
         return fileName(first) + (others.length > 0 ? ` and ${others.length} more` : "");
