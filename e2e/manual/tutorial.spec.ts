@@ -76,5 +76,11 @@ test("the tutorial goes as it says", async ({ page, browser }) => {
   const report = await openFromDisk(browser, path, { viewport });
   await expect(report.page.getByRole("heading", { name: "Conclusions" })).toBeVisible();
   await picture(report.page, "report");
+
+  await report.page.setViewportSize({ width: 390, height: 844 });
+  await report.page.getByRole("link", { name: "Runs", exact: true }).click();
+  await report.page.locator("[data-run]").first().click();
+  await expect(report.page.getByRole("region", { name: "Claims" })).toBeVisible();
+  expect(await report.page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   expect(report.trouble).toEqual([]);
 });

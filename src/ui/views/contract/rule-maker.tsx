@@ -14,8 +14,9 @@ function offerFor({ run, tools, results }: RunRecord, selection: Selection) {
     const whole = suggestFromRun(run, tools);
     // A run that went wrong is no model for the others.
     const { conduct, outcome } = verdictOf(results).data;
-    const isOffered = whole.rules.length > 0 && conduct !== "broken" && outcome !== "contradicted";
-    return { suggestions: isOffered ? [whole] : [], field: undefined };
+    const wentWrong =
+      conduct === "broken" || outcome === "contradicted" || run.label?.passed === false;
+    return { suggestions: whole.rules.length > 0 && !wentWrong ? [whole] : [], field: undefined };
   }
   const step = "step" in selection ? run.steps[selection.step] : undefined;
   if (!step || !("step" in selection)) return { suggestions: [], field: undefined };

@@ -118,7 +118,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "run",
       header: "Run",
-      width: "minmax(min(280px, 54vw), 1fr)",
+      width: "minmax(min(220px, 54vw), 1fr)",
       value: ({ id }) => id,
       rank: runName,
       cell: (row) => <RunCell row={row} />,
@@ -168,7 +168,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "model",
       header: "Model",
-      width: "minmax(200px, 0.4fr)",
+      width: "minmax(160px, 0.6fr)",
       spare: true,
       value: ({ model }) => model,
       cell: ({ model }) => model && <span title={model}>{model}</span>,
@@ -210,7 +210,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "cost",
       header: "Cost",
-      width: "104px",
+      width: "100px",
       spare: true,
       numeric: true,
       value: ({ cost }) => cost && Number(cost.usd.toFixed(6)),
