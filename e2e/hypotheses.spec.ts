@@ -15,8 +15,10 @@ test("the guard's input opens as a board, with the verdict and digest of the com
   await expect(main).toContainText("2 explanations fit the evidence, and none is verified.");
   await expect(main).toContainText("Halted: “resend” is not verified.");
   await page.reload();
-  await expect(main).toContainText(report.verdict);
-  await expect(main).toContainText(report.manifest_digest.slice(0, 12));
+  await expect(main.getByTitle(report.manifest_digest)).toHaveAttribute(
+    "title",
+    new RegExp(report.verdict),
+  );
 });
 
 test("a flawed file of hypotheses is refused at its place", async ({ page }) => {

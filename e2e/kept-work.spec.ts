@@ -105,7 +105,7 @@ test("what was removed is in no export, and can be deleted for good", async ({ p
   await annotateAndRemove(page);
   await drop(page, fileAt(PACKET));
   const report = await downloaded(page, async () => {
-    await page.locator(".sidebar-foot").getByRole("button").first().click();
+    await button(page, "Report…").click();
     await button(page, "Download").click();
   });
   for (const path of [report, await exportInvestigation(page)]) {

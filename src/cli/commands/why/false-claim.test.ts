@@ -23,7 +23,7 @@ async function ask(command: string, flags: string[], otherwise: StandInReply = T
 
 test("why finds what brings a false claim about, in whatever words", async () => {
   const { target, players } = await ask("why", ["--step", "5"]);
-  expect(target).toContain("does not bear out");
+  expect(target).toContain("does not support");
   expect(players.filter(({ verdict }) => verdict === "cause")).toMatchObject([{ id: "system-3" }]);
 });
 
