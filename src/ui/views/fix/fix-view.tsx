@@ -26,6 +26,13 @@ const SHIFT_MARKS: Record<Shift, Mark> = {
   undecided: mark("not shown", CircleHelp, "neutral", "The interval allows for no change."),
 };
 
+const UNCLEAR = mark(
+  "unclear",
+  CircleHelp,
+  "neutral",
+  "The rate fell, but what took its place is not shown to be right.",
+);
+
 function RateBar({ contrast, arm }: { contrast: Contrast; arm: "before" | "after" }) {
   const [tally, interval] = [contrast[arm], contrast.estimate?.[arm]];
   return (
@@ -64,9 +71,11 @@ function Rates({ findings, group }: { findings: FixFindings; group: "failing" | 
 }
 
 function forestRows(findings: FixFindings): ForestRow[] {
-  const row = (id: string, title: string, { estimate }: Contrast): ForestRow[] =>
-    estimate ? [{ id, title, point: estimate, mark: SHIFT_MARKS[estimate.shift] }] : [];
   return GROUPS.flatMap((group) => {
+    const isUnclear = group === "failing" && findings.verdict === "unclear";
+    const marks = isUnclear ? { ...SHIFT_MARKS, fell: UNCLEAR } : SHIFT_MARKS;
+    const row = (id: string, title: string, { estimate }: Contrast): ForestRow[] =>
+      estimate ? [{ id, title, point: estimate, mark: marks[estimate.shift] }] : [];
     const whole = findings[group];
     const own = findings.decisions.filter((decision) => decision.group === group);
     const parts =
