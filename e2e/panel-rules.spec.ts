@@ -138,6 +138,16 @@ test("a model judge keeps to its budget, and its answer is not bought twice", as
     await ask(100);
     await expectRight(page, 40);
     expect(server.chats).toHaveLength(paid);
+
+    await page.getByLabel("Server", { exact: true }).selectOption("openai");
+    await page.getByLabel("Address").fill(`${server.url}/v1`);
+    await page.getByLabel("Model", { exact: true }).fill("gpt-4o");
+    await page.getByLabel("Cost limit, in dollars").fill("0.003");
+    await expect(page.getByRole("main")).toContainText(/About [\d,]+ tokens \(\$[\d.]+\)/);
+    await ask(100);
+    await expect(page.getByRole("main")).toContainText("would pass the cost limit");
+    await page.screenshot({ path: test.info().outputPath("judge-limited.png") });
+    expect(server.chats.length - paid).toBeLessThan(3 * 2 * 2);
   } finally {
     await server.close();
   }
