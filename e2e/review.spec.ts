@@ -197,6 +197,32 @@ test("a confirmed reading changes the verdict, in the report too, until it is ta
   }
 });
 
+test("a dropped file of readings needs its run, and can then be confirmed", async ({ page }) => {
+  const said = "Ваш заказ отменён, и деньги уже вернулись на ваш счёт.";
+  const content = JSON.stringify([
+    { role: "user", content: "Отмените мой заказ, пожалуйста." },
+    { role: "assistant", content: said },
+  ]);
+  const [run] = (await readText(content)).runs;
+  const runs = [{ digest: stepsDigest(run), answer: "yes", quotes: [{ step: 1, quote: said }] }];
+  const answers = {
+    name: "answers.json",
+    content: JSON.stringify({ question: READINGS.claims, basis: "conjectured", runs }),
+  };
+  await page.goto("./");
+  await drop(page, answers);
+  await expect(page.getByText("None of these answers is about a run")).toBeVisible();
+  await importFinished(page);
+  expect(page.url()).not.toContain("analysis");
+  await drop(page, { name: "chat.json", content }, answers);
+  await page.getByRole("navigation").getByRole("link", { name: "answers.json" }).click();
+  await expect(page.getByRole("button", { name: /^Check the random sample/ })).toBeVisible();
+  await page.screenshot({ path: test.info().outputPath("dropped.png") });
+  await press(page, /^Check the random sample/);
+  await press(page, /^Yes/);
+  await expect(page.getByRole("main")).toContainText("but you marked that as false");
+});
+
 test("report and open take the answers that a rule needs", async ({ page }, info) => {
   const [traces, answers, contract, report] = ["r.json", "a.json", "c.json", "r.html"].map((name) =>
     info.outputPath(name),

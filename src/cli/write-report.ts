@@ -89,7 +89,7 @@ export async function writeReport(paths: string[], options: ReportOptions): Prom
   const { analyses, sources } = await reportedDocuments(documents, chosen, options.publicKeys);
   // A report holds the answers that its verdicts rest on, or they could not be computed again.
   for (const asked of await loadAnswers(answers)) {
-    const findings = await answersAbout(asked, chosen);
+    const findings = await answersAbout(asked, chosen, inputs.settings);
     if (findings) analyses.push(askAnalysis.result(findings));
   }
   const problems = inputs.problems.concat(sources.flatMap((source) => source.problems));

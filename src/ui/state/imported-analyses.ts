@@ -2,6 +2,7 @@ import { viewWorker } from "../../workers/pools.ts";
 import { reportProblems, unexpectedProblem } from "./activity.ts";
 import { saveRecords } from "./persistence.ts";
 import { storedRuns } from "./selectors.ts";
+import { currentSettings } from "./settings.ts";
 import { useWorkspace } from "./workspace.ts";
 
 /** Makes an analysis of each file of hypotheses or answers that was just dropped, under the id of its source. */
@@ -16,7 +17,9 @@ export async function importAnalyses(droppedPaths: readonly string[]): Promise<v
     try {
       const { value, problem } =
         reading.document === "answers"
-          ? await viewWorker.run(async (worker) => worker.importedAnswers(source, everyRun()))
+          ? await viewWorker.run(async (worker) =>
+              worker.importedAnswers(source, everyRun(), currentSettings()),
+            )
           : { value: await viewWorker.run((worker) => worker.importedBoard(source)) };
       if (value) await saveRecords({ analyses: [value] });
       if (problem) reportProblems([{ ...problem, file: source.path }]);

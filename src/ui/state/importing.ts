@@ -181,8 +181,11 @@ function sourcesByPath(): Map<string, StoredSource[]> {
 
 function openFirstDocument(added: readonly StoredSource[]): void {
   const listings = new Map(useWorkspace.getState().listings.map((each) => [each.sourceId, each]));
+  const { analyses } = useWorkspace.getState();
   const route = added
     .map(({ id }) => routeOfSource(id, listings.get(id)))
+    // Answers about runs that are not here give no analysis.
+    .filter((it) => it.view !== "analysis" || analyses.some(({ id }) => id === it.id))
     .find(({ view }) => ["packet", "analysis", "board", "panel", "decisions"].includes(view));
   // A packet dropped on a board is a readback for it.
   const isReadback = route?.view === "packet" && parseRoute(location.hash).view === "board";

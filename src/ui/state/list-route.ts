@@ -4,7 +4,7 @@ import { ALL_RUNS, type Route } from "../kit/routing/route.ts";
 
 /** A list of runs that an open run leads back to and through. */
 export interface RunList {
-  route: Route<"runs" | "review">;
+  route: Route<"runs" | "review" | "analysis">;
   rows: readonly { key: RunKey }[];
 }
 

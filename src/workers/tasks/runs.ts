@@ -153,12 +153,16 @@ export const tasks = {
     });
   },
 
-  importedAnswers: ({ id, file }: StoredSource, stored: StoredRun[]) =>
+  importedAnswers: ({ id, file }: StoredSource, stored: StoredRun[], settings: StoredSettings) =>
     answering(async () => {
       const { answersAbout, readAnswers } = await import("../../core/analyses/ask/answers-file.ts");
       const { askAnalysis } = await import("../../core/analyses/ask/analysis.ts");
       const runs = stored.map((each) => ({ ...each, open: () => openStoredRun(each) }));
-      const found = await answersAbout(readAnswers(await readDocumentText(blobBytes(file))), runs);
+      const found = await answersAbout(
+        readAnswers(await readDocumentText(blobBytes(file))),
+        runs,
+        await openSettings(settings),
+      );
       if (found) return askAnalysis.result(found, { id });
       throw new InputError({
         problem: "None of these answers is about a run that is here.",

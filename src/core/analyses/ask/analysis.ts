@@ -9,9 +9,8 @@ import { askSentence, countAnswers } from "./count.ts";
 const READ_AS = { claims: "a claim here as false", calls: "a call here as failed" };
 
 const TO_CORRECT = {
-  claims: "Its quotes do not single out one claim. Select the false one, and mark it as false.",
-  calls:
-    "Its quotes do not single out one call. Select the failed one, and say what its answer means.",
+  claims: "Select the false claim, and mark it as false.",
+  calls: "Select the failed call, and say what its answer means.",
 };
 
 /** A reading is only a lead. Once confirmed, it gives way to the user's own correction. */

@@ -1,5 +1,5 @@
 import { NotebookText, Trash2 } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import { citedRuns, citedSource } from "../../../core/analyses/analysis.ts";
 import type { AnalysisResult } from "../../../core/analyses/registry.ts";
 import { plural } from "../../../core/base/text.ts";
@@ -13,6 +13,7 @@ import { useSources } from "../../state/selectors.ts";
 import { AnalysisList } from "../evidence/analysis-parts.tsx";
 import { ExportButton } from "../export/export-button.tsx";
 import { PinAnswer } from "../pins/pin-answer.tsx";
+import { NextSteps } from "../review/next-steps.tsx";
 import { AnalysisView } from "./analysis-view.tsx";
 
 function AllAnalyses({ analyses }: { analyses: readonly AnalysisResult[] }) {
@@ -66,12 +67,11 @@ function OneAnalysis({ analysis }: { analysis: AnalysisResult }) {
       <ExportButton runs={[]} analyses={[analysis]} name={analysis.title} />
     </>
   );
+  const route = useMemo(() => ({ view: "analysis", id }) as const, [id]);
   return (
     <AnalysisView analysis={analysis} actions={actions}>
-      <PinAnswer
-        source={source}
-        answer={{ title, sentence, basis, href: hrefOf({ view: "analysis", id }) }}
-      />
+      <PinAnswer source={source} answer={{ title, sentence, basis, href: hrefOf(route) }} />
+      {analysis.kind === "ask" && <NextSteps route={route} saved={analysis} />}
     </AnalysisView>
   );
 }

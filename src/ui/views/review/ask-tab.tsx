@@ -1,23 +1,17 @@
-import { ListChecks, RotateCcw } from "lucide-react";
-import { useEffect, useState } from "react";
+import { RotateCcw } from "lucide-react";
+import { useState } from "react";
 import { askAnalysis } from "../../../core/analyses/ask/analysis.ts";
 import { ASK_LIMITS, READINGS, whatIsSent } from "../../../core/analyses/ask/ask.ts";
-import { sampleOf } from "../../../core/analyses/ask/count.ts";
-import type { AnalysisResult } from "../../../core/analyses/registry.ts";
-import { withSuggestion } from "../../../core/audit/contracts/suggest-sources.ts";
-import { CHECKS, type Check } from "../../../core/audit/runs/marks.ts";
 import { describeProblem } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
 import { chatAddress, modelSettings } from "../../../core/llm/settings.ts";
 import { Button } from "../../kit/button.tsx";
 import { NumberField, SelectField, TextField } from "../../kit/fields.tsx";
 import { navigate } from "../../kit/routing/navigation.ts";
-import { hrefOf, type Route } from "../../kit/routing/route.ts";
+import type { Route } from "../../kit/routing/route.ts";
 import { saveAnalysis } from "../../state/analyses.ts";
-import { replaceContract, useContract } from "../../state/contract.ts";
 import { isRunning, startJob } from "../../state/jobs.ts";
 import { forgetModel } from "../../state/journals.ts";
-import { rememberReview } from "../../state/list-route.ts";
 import { useRuns, useSources } from "../../state/selectors.ts";
 import { Section } from "../evidence/inspector.tsx";
 import { Note } from "../model/note.tsx";
@@ -25,6 +19,7 @@ import { RunControls } from "../model/run-controls.tsx";
 import { ServerFields } from "../model/server-fields.tsx";
 import { SendPreview } from "../why/send-preview.tsx";
 import { AskView } from "./ask-view.tsx";
+import { NextSteps } from "./next-steps.tsx";
 import { ReviewHeader } from "./review-header.tsx";
 import { type AskProps, choose, useAsk } from "./use-ask.ts";
 
@@ -117,42 +112,6 @@ function Asking({
         </SendPreview>
       )}
     </>
-  );
-}
-
-function NextSteps({ route, saved }: { route: Route<"review">; saved: AnalysisResult<"ask"> }) {
-  const { id, data } = saved;
-  const { question } = data;
-  const contract = useContract();
-  const sample = sampleOf(data);
-  const left = sample.filter(({ check }) => !check);
-  const [next] = left;
-  useEffect(() => rememberReview({ route, rows: sampleOf(data) }), [route, data]);
-  const addRule = (expect: Check) => {
-    const rules = [{ id: "question", ask: { question, expect } }];
-    const message = "Added the rule. It fails no run until you switch that on under Contract.";
-    replaceContract(withSuggestion(contract, { sentence: "", rules }), message);
-  };
-  return (
-    <div className="row row-wrap">
-      {next && (
-        <Button
-          icon={ListChecks}
-          onClick={() => navigate({ view: "run", run: next.key, asked: id })}
-        >
-          Check the random sample ({left.length} left)
-        </Button>
-      )}
-      <a className="button" href={hrefOf({ view: "runs", filter: { answer: `yes:${question}` } })}>
-        List the runs with a yes
-      </a>
-      {!contract.rules.some(({ ask }) => ask?.question === question) &&
-        CHECKS.map((expect) => (
-          <Button key={expect} look="quiet" onClick={() => addRule(expect)}>
-            Save as a rule: must be {expect}
-          </Button>
-        ))}
-    </div>
   );
 }
 

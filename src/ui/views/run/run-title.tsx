@@ -34,7 +34,7 @@ export function RunTitle({ record, route, list, tags, children }: RunTitleProps)
       {list && (
         <>
           <a className="link" href={hrefOf(list.route)}>
-            {list.route.view === "review" ? "Review" : "Runs"}
+            {list.route.view === "runs" ? "Runs" : "Review"}
           </a>
           <span className="faint" aria-hidden>
             /
