@@ -51,10 +51,10 @@ export async function servedState({ repo, ...tables }: StateOptions, isLive: boo
         ({ path }) => !own.has(resolve(path.replace(SQLITE_COMPANION, ""))),
       );
       if (!isLive) return [...others, ...all()];
-      const lastWriteMs = others.reduce(
-        (last, { modifiedMs = 0 }) => Math.max(last, modifiedMs),
-        0,
-      );
+      // The file that `--listen` has only just made holds no run yet.
+      const lastWriteMs = others
+        .filter(({ bytes }) => bytes.size > 0)
+        .reduce((last, { modifiedMs = 0 }) => Math.max(last, modifiedMs), 0);
       await readAgain(lastWriteMs);
       const isOlder = ({ side, modifiedMs = 0 }: OpenedFile) =>
         side === "after" && lastWriteMs > Math.max(modifiedMs, startedMs);
