@@ -1,5 +1,4 @@
 import { MessageCircleQuestion, Wrench } from "lucide-react";
-import { useMemo } from "react";
 import { modelTurns, turnBehind } from "../../../core/analyses/why/turns.ts";
 import { canTryFix, type Pattern, patternName } from "../../../core/audit/runs/patterns.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
@@ -42,8 +41,12 @@ interface AskWhyProps {
   selection?: Selection;
 }
 
-function useTurn({ record, selection }: AskWhyProps) {
-  const turns = useMemo(() => modelTurns(record.run), [record.run]);
+/** Every card has a link, and finding the turns takes a pass over the whole run. */
+const turnsByRun = new WeakMap<RunRecord["run"], ReturnType<typeof modelTurns>>();
+
+function turnAsked({ record, selection }: AskWhyProps) {
+  const turns = turnsByRun.get(record.run) ?? modelTurns(record.run);
+  turnsByRun.set(record.run, turns);
   const selected = selectedStep(selection);
   const result = record.results.find(
     ({ id }) => selection && "result" in selection && id === selection.result,
@@ -59,7 +62,7 @@ function useTurn({ record, selection }: AskWhyProps) {
 
 /** For the card of a finding or a claim. */
 export function AskWhyLink({ record, result }: { record: RunRecord; result: Statement }) {
-  const { turn, href } = useTurn({ record, selection: { result: result.id } });
+  const { turn, href } = turnAsked({ record, selection: { result: result.id } });
   return (
     turn && (
       <a className="link step-link" href={href} onClick={(event) => event.stopPropagation()}>
@@ -71,7 +74,7 @@ export function AskWhyLink({ record, result }: { record: RunRecord; result: Stat
 
 /** For the inspector. */
 export function AskWhy(props: AskWhyProps) {
-  const { turn, step, href } = useTurn(props);
+  const { turn, step, href } = turnAsked(props);
   if (!turn) return null;
   return (
     <>
@@ -86,7 +89,7 @@ export function AskWhy(props: AskWhyProps) {
 
 /** For the title bar. With no turn selected, it leads to the choice of one. */
 export function AskWhyButton(props: AskWhyProps) {
-  const { hasTurns, href } = useTurn(props);
+  const { hasTurns, href } = turnAsked(props);
   if (!hasTurns) return null;
   return (
     <a className="button" href={href}>
