@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { fixturePath } from "../src/testing/corpus.ts";
 import { runInquest } from "./support/inquest.ts";
-import { downloaded, importFinished } from "./support/workbench.ts";
+import { downloaded, drop, importFinished } from "./support/workbench.ts";
 
 /** Each run names a password, and quotes that of the run before it without a name. */
 function result(id: number) {
@@ -33,6 +33,12 @@ test("the command prints the same on any number of threads", () => {
   expect(on("3")).toEqual(alone);
 });
 
+const CONTRACT = {
+  format: "inquest-contract",
+  version: 1,
+  rules: [{ id: "refunds", calls: { tool: "refund" }, count: { min: 1 } }],
+};
+
 test("the page lists the same on any number of cores", async ({ browser, baseURL }) => {
   const folder = test.info().outputPath("traces");
   mkdirSync(folder, { recursive: true });
@@ -60,8 +66,12 @@ test("the page lists the same on any number of cores", async ({ browser, baseURL
       return page.workers().length;
     };
     const workers = [await add([large], 120), await add(small, 60)];
-    const csv = await downloaded(page, () => page.getByRole("button", { name: "CSV" }).click());
-    const table = readFileSync(csv, "utf8");
+    const save = () => page.getByRole("button", { name: "CSV" }).click();
+    const table = readFileSync(await downloaded(page, save), "utf8");
+    // A contract has every file checked again.
+    await drop(page, { name: "contract.json", content: JSON.stringify(CONTRACT) });
+    await page.locator(".nav-link", { hasText: "Contract" }).click();
+    await expect(page.locator(".answer").first()).toContainText(/180.* break the rule/);
     await page.close();
     return { workers, table };
   };
