@@ -43,6 +43,7 @@ function Chosen({ cases }: Pick<FixCases, "cases">) {
   return (
     <Table
       label="Decisions to resend"
+      className="fix-cases"
       rows={cases}
       columns={[
         {
