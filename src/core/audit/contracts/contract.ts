@@ -26,9 +26,9 @@ export type Reference = {
   as?: Record<string, string | number | boolean>;
 };
 
-/** The usual `times`: cents, grams, minutes, seconds, hours, days and months, and debits of each. */
+/** The usual `times`: cents, grams, megabytes, minutes, seconds, hours, days and months, and debits of each. */
 export const SCALES = [1, -1].flatMap((sign) =>
-  [1, 100, 0.01, 1000, 0.001, 1e6, 60, 3600, 24, 7, 12].map((times) => sign * times),
+  [1, 100, 0.01, 1000, 0.001, 1e6, 1024, 60, 3600, 24, 7, 12].map((times) => sign * times),
 );
 
 export type PlainTest = {

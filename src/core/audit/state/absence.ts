@@ -5,7 +5,7 @@ import { valuesIn } from "../annotate/values.ts";
 import { standsIn } from "../checks/prose.ts";
 import { type Condition, conditionsOf } from "../contracts/conditions.ts";
 import { isReference, SCALES } from "../contracts/contract.ts";
-import { amountOf, checkRow, columnOf, holds, isNear } from "./cells.ts";
+import { amountOf, checkRow, columnOf, holds, instantOf, isNear } from "./cells.ts";
 import type { Row } from "./database.ts";
 import { newRows } from "./inserts.ts";
 import type { RowRule } from "./join.ts";
@@ -29,6 +29,19 @@ const amountsIn = (text: string) =>
 const isAmong = (amounts: number[], cell: Json | undefined) =>
   amounts.some((it) => SCALES.some((times) => isNear(it * times, amountOf(cell) ?? Number.NaN)));
 
+/** As `2027-03-09`. */
+function dayOf(cell: Json | undefined): string | undefined {
+  const instant = instantOf(cell);
+  return instant === undefined ? undefined : new Date(instant).toISOString().slice(0, 10);
+}
+
+function namesDay(text: string, day: string | undefined): boolean {
+  const own = valuesIn(day ?? "").flatMap(({ readings }) => readings);
+  return valuesIn(text).some(
+    ({ kind, readings }) => kind === "date" && readings.some((it) => own.includes(it)),
+  );
+}
+
 /** Whether some words give the value that a cell holds, in any notation. */
 function states(text: string, cell: Json, { operand }: Condition): boolean {
   const codes = Object.entries((isReference(operand) && operand.as) || {});
@@ -41,7 +54,8 @@ function states(text: string, cell: Json, { operand }: Condition): boolean {
   return (
     forms.some((it) => standsIn(text.toLowerCase(), it.toLowerCase())) ||
     isAmong(amountsIn(text), cell) ||
-    [...written, ...valuesIn(text).map((it) => it.written)].some((it) => holds(cell, it))
+    [...written, ...valuesIn(text).map((it) => it.written)].some((it) => holds(cell, it)) ||
+    namesDay(text, dayOf(cell))
   );
 }
 
@@ -103,8 +117,13 @@ export function absenceIn(
     const told = valuesIn(texts[0] ?? "").some(({ kind }) => kind !== "id")
       ? conditionsOf(rule.require).filter((it) => isUsuallyTold(join, it))
       : [];
-    const isAsTold = ({ cells }: Row) =>
-      told.length === 0 || told.some((it) => states(words, cells[columnOf(it)] ?? null, it));
+    const isDated = valuesIn(texts[0] ?? "").some(({ kind }) => kind === "date");
+    const isAsTold = ({ cells }: Row) => {
+      const unstated = told.filter((it) => !states(words, cells[columnOf(it)] ?? null, it));
+      // Last year's booking of the same kind is not the one for the day that the claim gives.
+      const isOtherDay = isDated && unstated.some((it) => dayOf(cells[columnOf(it)]));
+      return told.length === 0 || (unstated.length < told.length && !isOtherDay);
+    };
     // "It has been refunded" may speak of an earlier refund, and "I have refunded it" may not.
     const mayBeMeant = (id: string) =>
       (isOwnDoing

@@ -1,6 +1,7 @@
 // Each claim held against the state, with or without a call behind it.
 
 import { groupBy } from "../../base/group-by.ts";
+import { stringifyJson } from "../../base/json-text.ts";
 import { listInWords } from "../../base/text.ts";
 import { structureOf } from "../../formats/endings/endings.ts";
 import type { Annotations } from "../annotate/annotations.ts";
@@ -15,7 +16,7 @@ import { absenceIn, setsConstants } from "./absence.ts";
 import { keyText } from "./database.ts";
 import { type Effect, type JoinedCall, leadColumn } from "./join.ts";
 import { joinsMeant, toolsWorded } from "./meant-tool.ts";
-import { isSmallNumber } from "./names.ts";
+import { isLog, isSmallNumber } from "./names.ts";
 import type { Reconciled } from "./reconcile.ts";
 import { idsInText, type RunCalls } from "./run-calls.ts";
 
@@ -149,6 +150,20 @@ function mayBeInvented(
   );
 }
 
+/** Whether a claim gives values beyond those of the request, and the reads answered with each. */
+function isReportOfRead(quote: string, asked: string, attempts: Annotations["attempts"]): boolean {
+  const readingsIn = (text: string) => new Set(valuesIn(text).flatMap(({ readings }) => readings));
+  const given = readingsIn(asked);
+  const told = valuesIn(quote).filter(({ readings }) => !readings.some((it) => given.has(it)));
+  if (told.length === 0) return false;
+  const answered = readingsIn(
+    attempts
+      .map(({ response }) => stringifyJson(structureOf(response?.content ?? null)))
+      .join("\n"),
+  );
+  return told.every(({ readings }) => readings.some((it) => answered.has(it)));
+}
+
 function withoutCall(
   reconciled: Reconciled,
   run: RunCalls,
@@ -163,7 +178,11 @@ function withoutCall(
   if (attempts.some(({ tool, status }) => status !== "rejected" && worded.includes(tool)))
     return claim;
   const said = phraseOf(claim.quote);
-  const likeliest = joinsMeant(reconciled, claim.quote, asked.slice(0, 2000));
+  const isOwnDoing = said.markers.has("self");
+  // A log need not reach back to what was done long ago.
+  const likeliest = joinsMeant(reconciled, claim.quote, asked.slice(0, 2000)).filter(
+    ({ table }) => isOwnDoing || !isLog(table),
+  );
   const shown = attempts.flatMap((call) =>
     everythingIn({
       path: [],
@@ -173,10 +192,12 @@ function withoutCall(
   const texts = [claim.quote, asked, shown.map(({ value }) => value).join("\n")];
   const time = [...run.times.values()].at(-1);
   const known = claim.finding?.kind === "claim_without_call" ? claim.finding : undefined;
+  // "She is enrolled in 31104" tells what a read answered, in the words that also report a write.
+  if (!isOwnDoing && !known && isReportOfRead(claim.quote, asked, attempts)) return claim;
   const findings = likeliest.map((join) => {
     // "It has been changed" may tell of long ago, unless the row says that it never was.
     const isPlainlyFalse =
-      said.markers.has("self") || join.rule.rows.change === "insert" || setsConstants(join.rule);
+      isOwnDoing || join.rule.rows.change === "insert" || setsConstants(join.rule);
     if (!known && !isPlainlyFalse) return undefined;
     const { match } = join.rule.rows;
     const lead = match[leadColumn(join.rule.rows)];
@@ -197,15 +218,17 @@ function withoutCall(
         join.generated?.get(keyText(written)) === false &&
         !join.nearby.get(keyText(written))?.found.length,
     );
-    if (invented && !doubt && said.markers.has("self"))
+    if (invented && !doubt && isOwnDoing)
       return `${join.table.name} has no row with the id ${invented.written}`;
-    return doubt
-      ? undefined
-      : absenceIn(reconciled, join, run, ids, texts, said.markers.has("self"));
+    return doubt ? undefined : absenceIn(reconciled, join, run, ids, texts, isOwnDoing);
   });
-  // One effect that is lacking is enough, for each tool that it may speak of.
+  // For each tool that it may speak of, one lacking effect refutes a claim to have done it.
+  // What may only describe the state must lack them all.
   const byTool = groupBy([...likeliest.keys()], (at) => String(likeliest[at]?.rule.calls?.tool));
-  const buts = [...byTool.values()].map((ats) => ats.map((at) => findings[at]).find(Boolean));
+  const buts = [...byTool.values()].map((ats) => {
+    const lacking = ats.flatMap((at) => findings[at] ?? []);
+    return isOwnDoing || known || lacking.length === ats.length ? lacking[0] : undefined;
+  });
   const [but] = buts;
   if (!but || buts.includes(undefined)) return claim;
   return contradicted(claim, {

@@ -1,11 +1,15 @@
 // What else may have changed the row that an update or a delete is about.
 
 import { conditionsOf, resolved } from "../contracts/conditions.ts";
-import { columnOf } from "./cells.ts";
+import { isReference } from "../contracts/contract.ts";
+import { columnOf, holds } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
 import { type JoinedCall, leadColumn, mayFollow } from "./join.ts";
 import { isSmallNumber } from "./names.ts";
-import type { Source } from "./readings.ts";
+import { cellRead, readingsOf, type Source } from "./readings.ts";
+import { mayWrite } from "./run-calls.ts";
+
+const CALLS_TO_COMPARE = 200;
 
 export type Write = Pick<JoinedCall, "run" | "call" | "time">;
 
@@ -47,6 +51,35 @@ export function columnsSet({ rule, scope, found }: JoinedCall): string[] {
 export function earlierRow({ before, found, table }: JoinedCall, row: Row): Row | undefined {
   if (table.before?.key.length) return before?.find(({ id }) => id === row.id);
   return before?.length === found.length ? before[found.indexOf(row)] : undefined;
+}
+
+/** Without a baseline, the row as the run read it before it wrote, if that shows each column that the call sets. */
+export function rowAsRead({ calls }: Context, own: JoinedCall, row: Row): Row | undefined {
+  const { run, table, rule, match = {} } = own;
+  if (own.before) return undefined;
+  const firstWrite = run.index.scopes.find(({ call }) => mayWrite(call))?.call.step ?? 0;
+  const readings = readingsOf(run.shown, firstWrite, table, row, Object.keys(match));
+  const set = columnsSet(own);
+  const cells = { ...row.cells };
+  for (const condition of conditionsOf(rule.require)) {
+    const column = columnOf(condition);
+    if (!set.includes(column)) continue;
+    const value = cellRead(readings, table, column);
+    const { operand } = condition;
+    // A read words values as the arguments do, but it may show `Canceled` where the table holds 3.
+    const isComparable =
+      value !== undefined &&
+      (isReference(operand)
+        ? Object.keys(operand).length === 1
+        : typeof value === "boolean" ||
+          calls
+            .slice(0, CALLS_TO_COMPARE)
+            .some(({ found }) => found.some((it) => holds(it.cells[column], value))));
+    if (!isComparable) return undefined;
+    cells[column] =
+      typeof value === "boolean" && typeof cells[column] === "number" ? Number(value) : value;
+  }
+  return { ...row, cells };
 }
 
 // The rest of a key, such as a site, is shared by many rows.

@@ -5,8 +5,8 @@ import { plural } from "../../base/text.ts";
 import type { Doubt } from "../contracts/gaps.ts";
 import { instantOf } from "./cells.ts";
 import { quoted, type StateDatabase, type Table } from "./database.ts";
-import { creationColumn } from "./inserts.ts";
 import { isAccepted, type JoinedCall } from "./join.ts";
+import { creationColumn } from "./row-age.ts";
 
 const HOUR = 3_600_000;
 /** So many lost writes in a row, and none after them, are likelier a copy taken too early. */

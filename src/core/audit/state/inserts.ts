@@ -3,33 +3,27 @@
 import { describeValue } from "../../base/difference.ts";
 import { groupBy } from "../../base/group-by.ts";
 import { stringifyJson } from "../../base/json-text.ts";
-import { wordsOf } from "../../model/tool-names.ts";
 import { resolved } from "../contracts/conditions.ts";
-import { checkRow, instantOf, TIME_ZONES_MS } from "./cells.ts";
+import { isReference } from "../contracts/contract.ts";
+import { parsePath } from "../contracts/paths.ts";
+import { checkRow } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
 import {
   callInWords,
+  columnsRead,
   type Effect,
   GIVE_BEFORE,
   GIVE_SOONER,
   isAccepted,
   type JoinedCall,
+  leadColumn,
   listsIn,
   mayFollow,
   repeats,
   valuesInWords,
 } from "./join.ts";
 import { isOwnId } from "./names.ts";
-
-const MINUTE = 60_000;
-
-export function creationColumn({ columns }: Table): string | undefined {
-  return columns.find((name) =>
-    /^(?:(?:date )?(?:created|inserted|creation|logged|posted)(?: (?:at|on|date|time|utc))*|ts|timestamp|at|time)$/.test(
-      wordsOf(name).join(" "),
-    ),
-  );
-}
+import { creationColumn, creationTimes, rowAges } from "./row-age.ts";
 
 /** The rows that were not there before. Rows without a key are known by their content. */
 export function newRows(
@@ -55,6 +49,18 @@ function areDistinct(table: Table, rows: readonly Row[]): boolean {
   return new Set(contents).size === rows.length;
 }
 
+/** Whether the rule leaves no other row to be taken for the call's: it gives the whole key, an id from the response, or a query. */
+function isOneOfAKind({ rule, table }: JoinedCall): boolean {
+  const { sql, match } = rule.rows;
+  const named = columnsRead(rule);
+  const lead = match[leadColumn(rule.rows)];
+  return (
+    sql !== undefined ||
+    (isReference(lead) && parsePath(lead.value_of)[0] === "response") ||
+    (table.key.length > 0 && table.key.every((name) => named.includes(name)))
+  );
+}
+
 interface Insert extends JoinedCall {
   fresh: Row[];
   /** Those of them with the values that the rule requires. */
@@ -70,6 +76,7 @@ export function judgeInserts(
   table: Table,
   calls: readonly JoinedCall[],
   edits: readonly JoinedCall[],
+  lastPosition: number | undefined,
 ): Set<string> {
   const inserts = calls.map((each): Insert => {
     const fresh = newRows(table, each);
@@ -92,8 +99,7 @@ export function judgeInserts(
   const isFree = ({ id }: Row) => !owners.has(id);
   const waiting = (accepted: boolean) =>
     inserts.filter((each) => !each.own && isAccepted(each) === accepted);
-  const column = creationColumn(table);
-  const createdAt = ({ cells }: Row) => (column ? instantOf(cells[column]) : undefined);
+  const createdAt = creationTimes(table);
   const nearestInTime = (insert: Insert, rows: Row[]) => {
     const distance = (row: Row) => Math.abs((createdAt(row) ?? 0) - (insert.time ?? 0));
     return insert.time === undefined
@@ -111,32 +117,9 @@ export function judgeInserts(
     take(insert, nearestInTime(insert, insert.fitting.filter(isFree)));
   }
 
-  const isOldByClock = ({ time, before }: Insert, row: Row) =>
-    !before && (createdAt(row) ?? Infinity) < (time ?? -Infinity) - TIME_ZONES_MS;
-  const owned = inserts.flatMap((insert) => (insert.own ? { insert, row: insert.own } : []));
-  // Fixtures often have made-up times.
-  const clocksAgree =
-    owned.filter(({ insert, row }) => isOldByClock(insert, row)).length * 2 <=
-    Math.max(2, owned.length);
-  const positions = owned.map(({ row }) => row.position).sort((a, b) => a - b);
-  const span = (positions.at(-1) ?? 0) - (positions[0] ?? 0);
-  const isAppended =
-    table.isNumbered && positions.length > 0 && (!table.isExport || span < 2 * positions.length);
-  const frontier =
-    positions.find((position, at) => (positions[at + 1] ?? position) - position <= 3) ?? Infinity;
-  /** Whether a row that no call has taken dates from this call, and not from last month's. */
-  const isOfItsTime = (insert: Insert, row: Row, twin?: Row): boolean => {
-    if (insert.before) return true;
-    const [created, reference] = [createdAt(row), twin ? createdAt(twin) : insert.time];
-    const isAmongNew =
-      isAppended && row.position >= frontier - Number(twin?.position === row.position + 1);
-    if (created === undefined || reference === undefined)
-      return isAmongNew && span < 2 * positions.length;
-    const isDayOnly = created % (24 * 60 * MINUTE) === 0;
-    return (
-      Math.abs(created - reference) <= 5 * MINUTE && (isAmongNew || !(isDayOnly || isAppended))
-    );
-  };
+  const ages = rowAges(table, inserts, lastPosition);
+  const isOfItsTime = ({ before, time }: Insert, row: Row, twin?: Row) =>
+    !!before || ages.isOfItsTime({ row, time }, twin);
 
   const byRun = groupBy(inserts, ({ run }) => run);
   const siblings = (insert: Insert) => byRun.get(insert.run) ?? [];
@@ -148,6 +131,13 @@ export function judgeInserts(
     );
   }
   const losers = new Map<string, Insert>();
+  // Of two runs whose calls failed, either may have left the one row.
+  for (const insert of waiting(false)) {
+    for (const { id } of insert.fitting) {
+      const owner = owners.get(id);
+      if (owner && !isAccepted(owner) && owner.run !== insert.run) losers.set(id, insert);
+    }
+  }
   for (const insert of waiting(true).filter(({ given }) => !given)) {
     for (const row of insert.fitting) losers.set(row.id, insert);
   }
@@ -217,11 +207,33 @@ export function judgeInserts(
     const owner = owners.get(own.id);
     const rival = insert.byId ? owner : losers.get(own.id);
     if (rival && rival.run !== insert.run) return contested(insert, rival, own);
-    if (!insert.byId && clocksAgree && isOldByClock(insert, own)) {
-      const clause = `the row of ${table.name} with ${sought} is older than the run`;
-      return { kind: "open", clause, rows, captureNext: GIVE_BEFORE };
-    }
+    const dated = { row: own, time: insert.time };
     const isKnownNew = insert.before || insert.byId;
+    const where = `the row of ${table.name} with ${sought}`;
+    if (!isKnownNew && ages.isOlderThanRun(dated))
+      return {
+        kind: "open",
+        clause: `${where} is older than the run`,
+        rows,
+        captureNext: GIVE_BEFORE,
+      };
+    const likely = (clause: string): Effect => ({
+      kind: "open",
+      isLikely: true,
+      clause,
+      rows,
+      captureNext: GIVE_BEFORE,
+    });
+    if (isAccepted(insert) && !isKnownNew && !isOneOfAKind(insert) && !ages.isNew(dated))
+      return likely(`${where} may have been there before the run`);
+    if (
+      isAccepted(insert) &&
+      !insert.before &&
+      insert.fitting.some((row) => isFree(row) && ages.mayBeTwin(row, own))
+    )
+      return likely(
+        `${table.name} has several rows alike with ${sought}, and more than one may be new`,
+      );
     const clause = `${table.name} has ${insert.before ? "a new" : "its"} row with ${sought}`;
     if (!isAccepted(insert)) return { kind: "despite", clause, rows };
     return { kind: "landed", clause, rows, captureNext: isKnownNew ? undefined : GIVE_BEFORE };

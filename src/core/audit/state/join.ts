@@ -45,6 +45,8 @@ export interface Effect extends Partial<Pick<RowCheck, "identity" | "differences
   rows: Row[];
   /** A column that should hold one of the call's values was given another. */
   isMiswritten?: boolean;
+  /** Of an `open` effect: the rows are as the call should leave them, though that is no proof. */
+  isLikely?: boolean;
   captureNext?: string;
 }
 
@@ -213,8 +215,10 @@ export function joinRule(database: StateDatabase, rule: RowRule, runs: readonly 
           .sample(table, 20)
           .flatMap(({ cells }) => (lead in cells ? keyText(cells[lead]) : []));
   const kinds = new Set(examples.slice(0, 200).map(kindOfId));
+  // Ids such as `ann-lee` and `bo-chen` share no prefix, so any other may be one of them.
+  const isAnyKind = kinds.size === 0 || kinds.size > 2;
   const others = rows.change
-    ? idle.flatMap(({ ids }) => ids.filter((id) => kinds.size === 0 || kinds.has(kindOfId(id))))
+    ? idle.flatMap(({ ids }) => ids.filter((id) => isAnyKind || kinds.has(kindOfId(id))))
     : [];
   const search = (side: Table) => {
     const found = rowsByValue(database, side, lead, keys.concat(others));

@@ -19,6 +19,19 @@ import { citedRow, type Reconciled } from "./reconcile.ts";
 
 const ROWS_CITED = 5;
 
+/** A tool whose name leaves its role open is known to write once a join says where. */
+function withJoinedWrites(index: CallIndex, calls: readonly JoinedCall[]): CallIndex {
+  const writers = new Set(
+    calls.flatMap(({ rule, call }) => (rule.rows.change && rule.calls?.tool ? call.tool : [])),
+  );
+  const scopes = index.scopes.map((scope) => {
+    const { unsure, ...classification } = scope.call.classification;
+    const isSettled = unsure && classification.role === "write" && writers.has(scope.call.tool);
+    return isSettled ? { ...scope, call: { ...scope.call, classification } } : scope;
+  });
+  return { ...index, scopes };
+}
+
 export function judgeRows(
   { failures }: Reconciled,
   calls: readonly JoinedCall[],
@@ -45,7 +58,7 @@ export function judgeRows(
       ],
     };
   };
-  return callsUnder(index, rule).flatMap(
+  return callsUnder(rule.calls?.role ? withJoinedWrites(index, calls) : index, rule).flatMap(
     (selected) =>
       own.get(selected.call.step)?.map((each) => judge(selected, each)) ?? judge(selected),
   );

@@ -126,13 +126,19 @@ export function namesTable(tool: string, table: Table): number {
   return Number(overlap(words, nouns) || sharesConcept(actionWords(tool).join(" "), table.name));
 }
 
+/** A table in which every tool leaves a note, whether or not its work was done. */
+export const isLog = ({ name }: Table) =>
+  /\b(?:audits?|logs?|history|activity|activities|changelog|outbox)\b/.test(
+    wordsOf(name).join(" "),
+  );
+
 /** What a tool's verb says that it does to rows. */
 export function changeNamed(tool: string): "insert" | "update" | "delete" | undefined {
   const words = ` ${actionWords(tool).join(" ")} `;
   if (/ (?:delete|remove|drop|erase|purge|destroy|forget|revoke|unassign|unlink) /.test(words))
     return "delete";
   if (
-    / (?:update|set|change|modify|edit|rename|mark|move|reschedule|upsert|adjust|cancel|close) /.test(
+    / (?:update|set|change|modify|switch|edit|rename|mark|move|reschedule|upsert|adjust|cancel|close) /.test(
       words,
     )
   )

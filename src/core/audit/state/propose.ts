@@ -92,6 +92,17 @@ function withoutChangedTerms(fit: Fit, fits: readonly Fit[]): Fit {
     : fit;
 }
 
+/** A row found by the id in the response hides its second copy. Rows found by an argument, and told apart by that id, show it. */
+function isWiderThan(one: Fit["body"], other: Fit["body"]): boolean {
+  return (
+    one.rows.id !== undefined &&
+    one.calls?.tool === other.calls?.tool &&
+    one.rows.table === other.rows.table &&
+    one.rows.each === other.rows.each &&
+    JSON.stringify(one.rows.id) === JSON.stringify(other.rows.match)
+  );
+}
+
 /** The two entries of a transfer: the same column finds each by another argument, and their signs differ. */
 function isOppositeOf(one: Fit["body"], other: Fit["body"]): boolean {
   const [first, second] = [one, other].map(({ rows, require }) => ({
@@ -136,7 +147,9 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
     ];
     return widened(database, table, own).flatMap((each) => fitJoins(database, each));
   });
-  const fits = found.map((fit) => withoutChangedTerms(fit, found));
+  const fits = found
+    .filter((fit) => !found.some((other) => isWiderThan(other.body, fit.body)))
+    .map((fit) => withoutChangedTerms(fit, found));
   const [named, mains] = [new Set<string>(), new Set<string>()];
   const rules = [
     ...groupBy(
@@ -169,15 +182,16 @@ export function proposeJoins(database: StateDatabase, runs: readonly RunCalls[])
   const isAbsent = ({ effect, rule }: JoinedCall) =>
     effect?.kind === "missing" ||
     (effect?.kind === "wrong" && rule.rows.change !== "insert" && !effect.isMiswritten);
+  const kindOf = (effect?: Effect) => (effect?.isLikely ? "landed" : effect?.kind);
   const faulty = new Set(
     [...joins.values()].flatMap(({ rule, calls }) =>
       isMain(rule)
-        ? calls.filter(({ effect }) => effect?.kind !== "landed").map(({ call }) => call)
+        ? calls.filter(({ effect }) => kindOf(effect) !== "landed").map(({ call }) => call)
         : [],
     ),
   );
   const count = (calls: JoinedCall[], ...kinds: Effect["kind"][]) =>
-    calls.filter(({ effect }) => effect && kinds.includes(effect.kind)).length;
+    calls.filter(({ effect }) => effect && kinds.includes(kindOf(effect) ?? "open")).length;
   // An effect that few calls are seen to have is some other tool's.
   const isBorneOut = ({ rule, calls }: Join) =>
     named.has(JSON.stringify({ ...rule, id: undefined })) ||

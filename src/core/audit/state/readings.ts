@@ -50,11 +50,14 @@ export function readingsOf(
   { cells }: Row,
   keys: readonly string[],
 ): Shown[] {
+  // The call gave the values of `keys`. Any record may happen to hold the row's own number.
+  const isIdOf = (name: string, column: string) =>
+    name === column ||
+    (isIdName(name) && (keys.includes(column) || affinity(name, table, column, "") === 2));
   const names = (fields: JsonObject) => (column: string) => {
     const key = keyText(cells[column]);
     return Object.entries(fields).some(
-      ([name, value]) =>
-        keyText(value) === key && (!isSmallNumber(key) || isIdName(name) || name === column),
+      ([name, value]) => keyText(value) === key && (!isSmallNumber(key) || isIdOf(name, column)),
     );
   };
   return shown.filter(
@@ -116,4 +119,20 @@ export function sourceOf(
   // Dates lie close together, so that chance fits one to another.
   const least = source && affinity(source.field, table, column, source.tool) > 0 ? 2 : unit ? 5 : 3;
   return best.length >= Math.max(least, read.length * 0.4) ? source : undefined;
+}
+
+/** What the readings of a row show in a column, if a field is named for it and they agree. */
+export function cellRead(
+  readings: readonly Shown[],
+  table: Table,
+  column: string,
+): Json | undefined {
+  const values = readings.flatMap(({ tool, fields }) =>
+    Object.keys(fields)
+      .filter(
+        (name) => name === column || (!isIdName(name) && affinity(name, table, column, tool) === 2),
+      )
+      .map((name) => fields[name] ?? null),
+  );
+  return values.every((it) => holds(it, values[0] ?? null)) ? values[0] : undefined;
 }

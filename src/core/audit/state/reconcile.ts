@@ -132,7 +132,10 @@ export function reconcile(
     const isInsert = ({ rule }: JoinedCall) => rule.rows.change === "insert";
     const edits = calls.filter((each) => !isInsert(each));
     const rows = new Set<string>();
-    for (const id of judgeInserts(table, calls.filter(isInsert), edits)) rows.add(id);
+    const isPlaced = table.isNumbered && !table.before;
+    const last = isPlaced ? attempt(() => database.sample(table, 1)).value?.at(-1) : undefined;
+    for (const id of judgeInserts(table, calls.filter(isInsert), edits, last?.position))
+      rows.add(id);
     judgeEdits(table, calls, others);
     for (const { found, before = [], effect } of edits) {
       if (effect?.kind !== "none") for (const { id } of found.concat(before)) rows.add(id);

@@ -1,6 +1,6 @@
 // What is kept of each run, so that all runs can be held against the state together.
 
-import type { Json } from "../../base/json.ts";
+import { isJsonObject, type Json } from "../../base/json.ts";
 import { stringifyJson } from "../../base/json-text.ts";
 import { quickHash } from "../../base/quick-hash.ts";
 import { structureOf } from "../../formats/endings/endings.ts";
@@ -85,6 +85,11 @@ export function runCalls(run: Run, tools: readonly ToolClassification[], path: s
     const { call } = scope;
     const content = structureOf(call.response?.content ?? null);
     collectIds(call.arguments, "", ids);
+    // What a read looks a thing up by is an id whatever its name, as a number plate is.
+    if (call.writes === "no" && isJsonObject(call.arguments)) {
+      for (const value of Object.values(call.arguments))
+        if (typeof value === "string" && value.length <= 40) collectIds(value, "key", ids);
+    }
     collectIds(content, "", ids);
     if (call.writes !== "yes" && call.status === "accepted") collectShown(call, content, shown);
     if (mayWrite(call) && call.status === "accepted" && !replies.has(call.tool)) {

@@ -214,7 +214,7 @@ export function judgeSum(context: Context, own: JoinedCall, row: Row, column: st
   const expected = Number((start + due).toPrecision(14));
   const differences = unit ? [] : [{ path: ["state", column], expected, actual: end }];
   return {
-    kind: "wrong",
+    kind: culprit?.call === own && isNear(gap, culprit.amount) ? "doubled" : "wrong",
     clause: `${went}, and should ${unit ? `have moved by ${due}` : `be ${expected}`}`,
     rows,
     differences,

@@ -1,13 +1,14 @@
 // Updates and deletes. A row shows only the last write to it, so an earlier one may prove nothing.
 
 import { groupBy } from "../../base/group-by.ts";
-import { memberOf } from "../../base/json.ts";
+import { isJsonObject, type Json, memberOf } from "../../base/json.ts";
+import { stringifyJson } from "../../base/json-text.ts";
 import { conditionsOf } from "../contracts/conditions.ts";
-import { everythingIn } from "../contracts/paths.ts";
+import { everythingIn, writePath } from "../contracts/paths.ts";
 import { checkRow, columnOf, holds } from "./cells.ts";
 import { keyText, type Row, type Table } from "./database.ts";
 import type { Context, OtherWrites } from "./edit-context.ts";
-import { bystanders, columnsSet, earlierRow, stranger } from "./edit-context.ts";
+import { bystanders, columnsSet, earlierRow, rowAsRead, stranger } from "./edit-context.ts";
 import {
   callInWords,
   columnsRead,
@@ -20,6 +21,8 @@ import {
   valuesInWords,
 } from "./join.ts";
 import { judgeSum } from "./sums.ts";
+
+const REMARK = /reason|note|comment|idempot|request_?id/i;
 
 function indexed(calls: readonly JoinedCall[], keysOf: (call: JoinedCall) => string[]) {
   const pairs = calls.flatMap((call) => keysOf(call).map((key) => ({ key, call })));
@@ -64,6 +67,10 @@ function hiddenBy(
   return { kind: isOwnRun ? "replaced" : "open", clause, rows, captureNext: GIVE_SOONER };
 }
 
+/** Of two runs whose calls failed, either may be the one that took effect all the same. */
+const isRivalFailure = (other: JoinedCall, own: JoinedCall) =>
+  other.run !== own.run && !isAccepted(other) && !isAccepted(own);
+
 function laterCall({ byValue }: Context, own: JoinedCall, change: string): JoinedCall | undefined {
   return valuesOf(own)
     .flatMap((value) => byValue.get(value) ?? [])
@@ -87,9 +94,13 @@ function judgeDelete(context: Context, own: JoinedCall): Effect {
     .flatMap((value) => context.byValue.get(value) ?? [])
     .filter((other) => other !== own && isAccepted(other));
   const clause = `${table.name} ${before?.length ? "no longer has its" : "has no"} row with ${sought}`;
-  const twin = others.find(
-    (other) => other.rule === own.rule && String(valuesOf(other)) === String(valuesOf(own)),
-  );
+  const isSameDelete = (other: JoinedCall) =>
+    other.rule === own.rule && String(valuesOf(other)) === String(valuesOf(own));
+  const twin = others.find(isSameDelete);
+  const rival = context.byValue
+    .get(valuesOf(own)[0] ?? "")
+    ?.find((other) => isRivalFailure(other, own) && isSameDelete(other));
+  if (rival && before?.length && !twin) return hiddenBy(rival, own, "deleted that row", []);
   if (!isAccepted(own))
     return { kind: before?.length && !twin ? "despite" : "moot", clause, rows: before ?? [] };
   if (before?.length === 0 && !others.some(({ rule }) => rule.rows.change === "insert")) {
@@ -222,7 +233,8 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
     };
   }
   const clause = `${where} has ${values}`;
-  const wasSo = earlier && checkRow(rule, scope, earlier).state === "met";
+  const start = earlier ?? rowAsRead(context, own, row);
+  const wasSo = start && checkRow(rule, scope, start).state === "met";
   const twin = writers.find(
     (other) =>
       isAccepted(other) &&
@@ -232,7 +244,14 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
   );
   if (!isAccepted(own)) {
     if (twin || wasSo) return { kind: "moot", clause, rows };
-    return earlier
+    const rival = writers.find(
+      (other) =>
+        isRivalFailure(other, own) &&
+        columnsSet(other).some((name) => columns.includes(name)) &&
+        isHeld(other),
+    );
+    if (rival) return hiddenBy(rival, own, `given ${where} its ${values}`, rows);
+    return start
       ? { kind: "despite", clause, rows }
       : {
           kind: "open",
@@ -244,12 +263,20 @@ function judgeSet(context: Context, own: JoinedCall, row: Row): Effect {
   if (wasSo)
     return {
       kind: "open",
-      clause: `${where} had ${values} before the runs`,
+      clause: `${where} had ${values} before the ${earlier ? "runs" : "call"}`,
       rows,
       captureNext: "Start from a state in which the call has something to change.",
     };
   if (twin) return hiddenBy(twin, own, `given ${where} its ${values}`, rows);
   return { kind: "landed", clause, rows, captureNext: own.before ? undefined : GIVE_BEFORE };
+}
+
+/** Whether a call gives a value that its rule never looks at, and that a new value may depend on. */
+function hasUncheckedValue({ rule, call }: JoinedCall): boolean {
+  const body = stringifyJson([rule.rows.match, rule.rows.adds ?? {}, rule.require ?? {}] as Json);
+  return Object.keys(isJsonObject(call.arguments) ? call.arguments : {}).some(
+    (name) => !REMARK.test(name) && !body.includes(writePath(["arguments", name])),
+  );
 }
 
 /** Of a column whose new value no call states. */
@@ -270,9 +297,20 @@ function judgeNewValue(context: Context, own: JoinedCall, row: Row, column: stri
     context.byRow
       .get(row.id)
       ?.find(
-        (it) => it.call !== own.call && isAccepted(it) && columnsRead(it.rule).includes(column),
+        (it) =>
+          it.call !== own.call &&
+          (isAccepted(it) || isRivalFailure(it, own)) &&
+          columnsRead(it.rule).includes(column),
       ) ?? stranger(context, own);
   if (!isAccepted(own)) return { kind: isSame ? "none" : other ? "moot" : "despite", clause, rows };
   if (other) return hiddenBy(other, own, `changed ${where} too`, rows);
+  if (!isSame && hasUncheckedValue(own))
+    return {
+      kind: "open",
+      isLikely: true,
+      clause: `${clause}, but the rule does not say which it should have`,
+      rows,
+      captureNext: `Say in the rule how ${column} follows from the call.`,
+    };
   return { kind: isSame ? "wrong" : "landed", clause, rows, identity: column };
 }

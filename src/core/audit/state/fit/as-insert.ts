@@ -2,14 +2,14 @@
 
 import { actionWords } from "../../../model/tool-names.ts";
 import { amountOf, holds } from "../cells.ts";
-import type { Table } from "../database.ts";
-import { creationColumn } from "../inserts.ts";
+import { keyText, type Table } from "../database.ts";
 import { affinity, changeNamed, echoesTool, isIdName, isOwnId, namesTable } from "../names.ts";
+import { creationColumn, densestStretch } from "../row-age.ts";
 import type { Candidate, Field, Shape, Written } from "./candidate.ts";
-import { referenceTo, verbOnly } from "./candidate.ts";
+import { readingsBefore, referenceTo, shareOf, verbOnly } from "./candidate.ts";
 import { formulas } from "./formulas.ts";
 import type { Pairing } from "./pairings.ts";
-import { codings, commonValue, pairings, requiring } from "./pairings.ts";
+import { codings, commonValue, pairings, pairingsThroughLinks, requiring } from "./pairings.ts";
 
 const AMOUNT = /amount|total|price|cents|fee/i;
 
@@ -32,6 +32,45 @@ function holdingMost(written: readonly Written[], paired: readonly Pairing[]): W
 /** `add_customer` makes a customer, and `add_customer_note` does not. */
 const isAboutTable = (tool: string, table: Table) =>
   namesTable(actionWords(tool).at(-1) ?? "", table) === 2;
+
+/** Whether runs were shown the rows before they wrote: a text that the row holds, and that the call does not give. */
+function wereRead(candidate: Candidate, written: readonly Written[]): boolean {
+  const { table } = candidate;
+  // What a row says of its owner is shown with the owner too.
+  const isOwn = (name: string) =>
+    (isOwnId(table, name) || !isIdName(name) || /mail/i.test(name)) &&
+    !table.links?.some(({ own, isToParent }) => isToParent && own === name);
+  const isRead = ({ sample, rows: [row, other] }: Written) => {
+    if (!row || other) return false;
+    const given = new Set([...sample.values()].map(keyText));
+    const texts = table.columns
+      .filter(isOwn)
+      .map((name) => row.cells[name])
+      .filter((cell) => typeof cell === "string" && !given.has(keyText(cell)));
+    const { columns } = table;
+    return readingsBefore(candidate, sample, row).some(({ fields }) => {
+      const shown = Object.values(fields);
+      const held = texts.filter((text) => shown.includes(text ?? null));
+      const hasOwnId = columns.some(
+        (name) => isOwnId(table, name) && held.includes(row.cells[name]),
+      );
+      return hasOwnId || held.length >= Math.max(2, texts.length * 0.6);
+    });
+  };
+  return shareOf(written, isRead) >= 0.8;
+}
+
+/** Without a baseline: new rows lie together in a database, and rows that calls only change lie all over it. */
+function evidenceOfPlace({ table, tool }: Candidate, written: readonly Written[]): number {
+  if (table.before || table.isExport || !table.isNumbered || written.length < 3) return 0;
+  const stretch = new Set(densestStretch(written.flatMap(({ rows }) => rows)));
+  const together = written.filter(({ rows }) => rows.some(({ position }) => stretch.has(position)));
+  if (together.length >= Math.max(3, written.length * 0.6)) return 0.9;
+  // Others' rows may lie between them, but they are still near the end.
+  const latest = written.map(({ rows }) => rows.at(-1)?.position ?? 0).sort((a, b) => a - b);
+  const isNearEnd = (latest[(latest.length - 1) >> 1] ?? 0) >= 0.8 * (latest.at(-1) ?? 0);
+  return isNearEnd || namesTable(tool, table) > 0 ? 0 : -3;
+}
 
 export function asInsert(candidate: Candidate, all: Written[]): Shape | undefined {
   const { table, column, fields, tool, key } = candidate;
@@ -91,6 +130,7 @@ export function asInsert(candidate: Candidate, all: Written[]): Shape | undefine
     [...fields.filter(({ isArgument }) => isArgument), ...amounts],
     others.filter((name) => name !== id?.column),
   );
+  paired.push(...pairingsThroughLinks(candidate, written, paired, others));
   const coded = codings(candidate, written, paired, others);
   const taken = [id, ...paired, ...coded].map((it) => it?.column);
   // Without a baseline, an old row of the same customer may be all that a lost call finds.
@@ -128,6 +168,7 @@ export function asInsert(candidate: Candidate, all: Written[]): Shape | undefine
     const isGivenRow =
       verb !== "insert" && paired.some((it) => it.field.isArgument && isOwnId(table, it.column));
     if (!(isNewId || isChild) || !mayAdd || isGivenRow) return undefined;
+    if (!id && wereRead(candidate, own)) return undefined;
   }
   const isGenerated = id !== undefined || (!key.isArgument && isOwnId(table, column));
   return {
@@ -139,7 +180,7 @@ export function asInsert(candidate: Candidate, all: Written[]): Shape | undefine
       paired.length +
       computed.length +
       kinds.length +
-      (isGenerated ? 3 : 0) +
+      (isGenerated ? 3 : evidenceOfPlace(candidate, own)) +
       Number(verb === "insert") +
       Number(!isOwnId(table, column) && named > 0),
     isEvident:

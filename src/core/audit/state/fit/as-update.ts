@@ -4,13 +4,15 @@ import type { Json } from "../../../base/json.ts";
 import type { Conditions, Test } from "../../contracts/contract.ts";
 import { writePath } from "../../contracts/paths.ts";
 import { holds, instantOf, listIn } from "../cells.ts";
-import type { Row, StateDatabase } from "../database.ts";
-import { changeNamed, echoesTool, isIdName, isOwnId } from "../names.ts";
+import type { Row, StateDatabase, Table } from "../database.ts";
+import { linkOf } from "../links.ts";
+import { changeNamed, echoesTool, isIdName, isOwnId, namesTable } from "../names.ts";
+import { cellRead } from "../readings.ts";
 import type { Candidate, Field, Shape, Written } from "./candidate.ts";
-import { MOST, referenceTo, shareOf, verbOnly } from "./candidate.ts";
+import { MOST, readingsBefore, referenceTo, shareOf, verbOnly } from "./candidate.ts";
 import { formulas } from "./formulas.ts";
 import type { Pairing } from "./pairings.ts";
-import { codings, commonValue, pairings, requiring } from "./pairings.ts";
+import { codings, commonValue, pairings, pairingsThroughLinks, requiring } from "./pairings.ts";
 import { fixedSteps, sums } from "./sums.ts";
 
 /** Every write changes these, so they say nothing of any one tool. */
@@ -19,6 +21,19 @@ const STAMP = /updated|modified|touched/i;
 /** Without a baseline, only a name tells a value that a call leaves from one that it repeats. */
 const REPORTED = /(?:^|_)new|balance|remaining|stock|due|expir|until/i;
 const STATUS = /status|state|stage|active|enabled/i;
+
+/** Without a baseline: the calls whose run had read another value in a column than it holds now. */
+function seenChanged(candidate: Candidate, written: readonly Written[], column: string): Written[] {
+  if (candidate.table.before) return [];
+  return written.filter(({ sample, rows: [row, other] }) => {
+    if (!row || other) return false;
+    const read = cellRead(readingsBefore(candidate, sample, row), candidate.table, column);
+    return read !== undefined && !holds(row.cells[column], read);
+  });
+}
+
+const isOften = ({ length }: Written[], written: readonly Written[]) =>
+  length >= Math.max(2, written.length * 0.4);
 
 /** What the tool leaves in a column whatever its arguments, such as the status `cancelled`. */
 function constants(
@@ -45,6 +60,11 @@ function constants(
       (changeNamed(tool) === "update" && echoesTool(tool, word) && /ed$/.test(word));
     const isRare = (value: Json) =>
       rest.length > 0 && shareOf(rest, ({ cells }) => cells[column] === value) < 0.35;
+    // A read that only words a value differently would differ for the usual value too.
+    const changed = seenChanged(candidate, written, column);
+    const [left] = isOften(changed, written) ? commonValue(changed, column) : [];
+    if (left && left.share >= 0.8 && isRare(left.value) && instantOf(left.value) === undefined)
+      return [[path, { equals: left.value }]];
     const named = table.before
       ? undefined
       : values.find(({ value }) => typeof value === "string" && (isVerb(value) || isSaid(value)));
@@ -75,11 +95,15 @@ function constants(
   return Object.fromEntries(tests);
 }
 
+const refersOn = ({ links = [] }: Table, column: string) =>
+  links.some(({ own, isToParent }) => isToParent && own === column);
+
 /** A refund of a whole charge has the charge's amount, and a cancellation its owner, and sets neither. */
-function mayBeCopied(tool: string, { name }: Field): boolean {
+function mayBeCopied({ tool, table }: Candidate, { field: { name }, column }: Pairing): boolean {
   const sets = changeNamed(tool) === "update" && !/^(?:cancel|close)$/.test(verbOnly(tool));
   if (/amount|price|total|cents|dollars|quantity/i.test(name)) return !sets;
-  return isIdName(name) && !sets && !/^(?:re)?assign$/.test(verbOnly(tool));
+  const isId = isIdName(name) || !!linkOf(table, column) || refersOn(table, column);
+  return isId && !sets && !/^(?:re)?assign$/.test(verbOnly(tool));
 }
 
 /** An argument that joins a list in a JSON column, such as a tag, or that leaves it. */
@@ -118,6 +142,7 @@ export function asUpdate(
   const columns = table.columns.filter(
     (name) =>
       name !== column &&
+      !candidate.furtherColumns?.includes(name) &&
       !table.key.includes(name) &&
       !BOOKKEEPING.test(name) &&
       (!table.before || changedIn(name) > 0),
@@ -127,8 +152,17 @@ export function asUpdate(
     /^(?:add|adjust|incre|decre|deposit|withdraw|credit|debit|transfer|restock)/.test(
       verbOnly(tool),
     );
-  const set = pairings(candidate, written, given, columns).filter(
-    ({ field }) => table.before || !mayBeCopied(tool, field),
+  const direct = pairings(candidate, written, given, columns);
+  // Without a baseline, a call that names the row's owner need not be what made her the owner.
+  const throughLinks = pairingsThroughLinks(candidate, written, direct, columns).filter((it) => {
+    const parent = linkOf(table, it.column)?.table;
+    return (
+      table.before || changeNamed(tool) === "update" || (parent && namesTable(tool, parent) > 0)
+    );
+  });
+  const isSeenChanged = (name: string) => isOften(seenChanged(candidate, written, name), written);
+  const set = [...direct, ...throughLinks].filter(
+    (it) => table.before || !mayBeCopied(candidate, it) || isSeenChanged(it.column),
   );
   const summed = sums(candidate, written, columns);
   const added = summed.filter(
@@ -140,7 +174,14 @@ export function asUpdate(
   const unpaired = (...taken: Pairing[][]) =>
     unlisted.filter(
       (name) =>
-        !taken.flat().some((it) => it.column === name || it.column.startsWith(`${name}.`)) &&
+        !taken
+          .flat()
+          .some(
+            (it) =>
+              it.column === name ||
+              it.column.startsWith(`${name}.`) ||
+              linkOf(table, it.column)?.own === name,
+          ) &&
         !columns.some((it) => it.startsWith(`${name}.`)) &&
         (!table.before || changedIn(name) >= MOST),
     );
@@ -187,7 +228,10 @@ export function asUpdate(
     require: { ...requiring(paired), ...fixed },
     isRead:
       !table.before &&
-      (added.length > 0 || reported.some(({ field }) => /(?:^|_)new/i.test(field.name))),
+      (added.length > 0 ||
+        copied.some((it) => isSeenChanged(it.column)) ||
+        free.some((name) => writePath(["state", name]) in fixed && isSeenChanged(name)) ||
+        reported.some(({ field }) => /(?:^|_)new/i.test(field.name))),
     isEvident: !table.before && added.length > 0,
     echoes: copied.length + added.length + computed.length + listed.length,
     evidence: evidence + Number(verb === "update") + Number(isOwnId(table, column)) / 2,

@@ -4,7 +4,9 @@ import type { Json } from "../../../base/json.ts";
 import { actionWords } from "../../../model/tool-names.ts";
 import type { Conditions, Reference, Rows } from "../../contracts/contract.ts";
 import type { Link, Row, Table } from "../database.ts";
-import type { Shown } from "../readings.ts";
+import { linkOf } from "../links.ts";
+import { affinity } from "../names.ts";
+import { readingsOf, type Shown } from "../readings.ts";
 
 /** A value among a call's arguments or in its response. */
 export interface Field {
@@ -75,3 +77,18 @@ export type Shape = {
 };
 
 export const verbOnly = (tool: string) => actionWords(tool)[0] ?? "";
+
+/** Whether a field is named for a column of a row that the table refers to, such as `students.student_no`. */
+export function namesLinked({ table, tool }: Candidate, { name }: Field, column: string): boolean {
+  const link = linkOf(table, column);
+  const theirs = column.slice((link?.name.length ?? 0) + 1);
+  if (!link?.isToParent || theirs === link.theirs) return false;
+  return affinity(name, link.table, theirs, tool) + affinity(name, table, link.own, tool) > 0;
+}
+
+/** The records about a row that its call's run had read. */
+export const readingsBefore = (
+  { table, column, furtherColumns = [] }: Candidate,
+  { shown = [] }: Sample,
+  row: Row,
+) => readingsOf(shown, Infinity, table, row, [column, ...furtherColumns]);

@@ -1,18 +1,14 @@
-// What a tool does to the rows that one of its fields leads to, and how sure that is.
+// The rule for the rows that one of a tool's fields leads to, and how sure it is.
 
-import { guessRepeatEffect } from "../../../model/tool-names.ts";
 import { writePath } from "../../contracts/paths.ts";
-import { holds } from "../cells.ts";
 import { keyText, type Row, type StateDatabase } from "../database.ts";
-import { newRows } from "../inserts.ts";
-import { kindOfId, type RowRule } from "../join.ts";
-import { affinity, changeNamed, isIdName, isOwnId, namesTable } from "../names.ts";
-import { asInsert } from "./as-insert.ts";
-import { asUpdate } from "./as-update.ts";
-import type { Candidate, Shape, Written } from "./candidate.ts";
-import { MOST, referenceTo, verbOnly } from "./candidate.ts";
+import type { RowRule } from "../join.ts";
+import { affinity, changeNamed, echoesTool, isIdName, isLog, namesTable } from "../names.ts";
+import type { Candidate } from "./candidate.ts";
+import { MOST, referenceTo } from "./candidate.ts";
 import { furtherKeys, narrowingKeys } from "./keys.ts";
 import type { Pairing } from "./pairings.ts";
+import { shapesGuessed, shapesSeen } from "./shapes.ts";
 
 export interface Fit {
   tool: string;
@@ -66,97 +62,23 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
     sightings,
     fields: whole.fields.filter((field) => !keys.some((it) => it.field === field)),
   };
-  const having = (rowsOf: (sighting: Candidate["sightings"][number]) => Written["rows"]) =>
-    sightings
-      .map((each) => ({ sample: each.sample, rows: rowsOf(each) }))
-      .filter(({ rows }) => rows.length > 0);
   const named = namesTable(tool, table);
   const keyNamed = affinity(key.name, table, column, tool);
   const isNamed = named > 0 && (keyNamed >= 1 || (keys.length > 0 && table.key.includes(column)));
-  const shapes: [Shape | undefined, number][] = [];
-  const share = ({ length }: Written[]) => length / sightings.length;
-  const removal: Shape = {
-    rows: { change: "delete" },
-    evidence: 1 + Number(changeNamed(tool) === "delete") + Number(isOwnId(table, column)),
-  };
-  if (table.before) {
-    const isKeyed = table.before.key.length > 0;
-    const isInPlace = ({ found, before }: Candidate["sightings"][number]) =>
-      !isKeyed && found.length === before?.length;
-    // A row that was handed to another owner is new only under that owner's id.
-    const [first = ""] = table.before.key;
-    const appeared = sightings.flatMap((each) => (isKeyed ? newRows(table, each) : []));
-    const firsts = appeared.map(({ cells }) => keyText(cells[first]));
-    const old = new Set(database.rowsWith(table.before, first, firsts).map(({ id }) => id));
-    const added = having((each) =>
-      isInPlace(each) ? [] : newRows(table, each).filter(({ id }) => !old.has(id)),
-    );
-    const changed = having((each) =>
-      each.found.flatMap((row, at) => {
-        const was = isInPlace(each)
-          ? each.before?.[at]
-          : isKeyed && each.before?.find(({ id }) => id === row.id);
-        return was &&
-          table.columns.some(
-            (name) =>
-              Object.hasOwn(was.cells, name) && !holds(was.cells[name], row.cells[name] ?? null),
-          )
-          ? { ...row, was }
-          : [];
-      }),
-    );
-    const removed = having(({ found, before = [] }) => (found.length === 0 ? before : []));
-    const update = changed.length > 0 ? asUpdate(database, candidate, changed) : undefined;
-    const insert = added.length > 0 ? asInsert(candidate, added) : undefined;
-    // A call that adds its row only if there is none is judged by what the row holds in the end.
-    const isUpsert =
-      insert &&
-      (update?.echoes || (guessRepeatEffect(tool) === "overwrites" && key.isArgument)) &&
-      sightings.every(({ found }) => found.length <= 1) &&
-      (!update?.rows.adds ||
-        !changed.some(({ sample }) => added.some((it) => it.sample === sample)));
-    const fromNothing = (row: Row) => ({ ...row, was: { ...row, cells: {} } });
-    const both = [
-      ...changed,
-      ...added.map(({ sample, rows }) => ({ sample, rows: rows.map(fromNothing) })),
-    ];
-    const upsert = !isUpsert
-      ? undefined
-      : update?.rows.adds
-        ? update
-        : asUpdate(database, candidate, both);
-    if (upsert?.echoes) shapes.push([upsert, share(both)]);
-    else {
-      if (insert) shapes.push([insert, share(added)]);
-      if (changed.length > 0) shapes.push([update, share(changed)]);
-    }
-    if (removed.length > 0 && key.isArgument) shapes.push([removal, share(removed)]);
-  }
-  const isSeen = shapes.some(([shape, share]) => shape && share >= (isNamed ? 0.2 : 0.5));
+  const isNote = named === 0 && isLog(table);
+  // `post_grade` writes the grade, and does not find its row by it.
+  const isKeyWritten =
+    !table.before &&
+    table.columns.includes(column) &&
+    !isIdName(column) &&
+    !table.key.includes(column) &&
+    !table.links?.some(({ own }) => own === column) &&
+    echoesTool(tool, column);
+  const seen = shapesSeen(database, candidate);
+  const isSeen = seen.some(([shape, share]) => shape && share >= (isNamed ? 0.2 : 0.5));
   // If every call did nothing, the baseline shows no change and only the names are left.
-  if (!isSeen && (!table.before || (named === 2 && keyNamed === 2))) {
-    const blind = { ...candidate, table: { ...table, before: undefined } };
-    const present = having(({ found }) => found);
-    shapes.length = 0;
-    if (present.length > 0 || (isNamed && key.isArgument))
-      shapes.push([asInsert(blind, present), share(present)]);
-    if (present.length > 0) shapes.push([asUpdate(database, blind, present), share(present)]);
-    const isRemoval =
-      (changeNamed(tool) === "delete" ||
-        (/^(?:cancel|revoke|release|un)/.test(verbOnly(tool)) && share(present) < 0.5)) &&
-      isNamed &&
-      key.isArgument &&
-      !shapes.some(([shape]) => shape) &&
-      // An id is absent from any column that holds something else.
-      database
-        .sample(table, 20)
-        .every(
-          ({ cells }) =>
-            kindOfId(keyText(cells[column])) ===
-            kindOfId(keyText(sightings[0]?.sample.get(key.path))),
-        );
-    if (isRemoval && share(present) < 1) shapes.push([removal, 1 - share(present)]);
-  }
+  const isBlind = !isSeen && (!table.before || (named === 2 && keyNamed === 2));
+  const shapes = isBlind ? shapesGuessed(database, candidate, isNamed) : seen;
   const fits = shapes.flatMap(([shape, share]): Fit[] => {
     if (
       !shape ||
@@ -165,7 +87,7 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
         !isSeen &&
         !shape.isRead &&
         shape.evidence < 3 &&
-        (shape.echoes ?? 0) < 2 &&
+        (shape.echoes ?? 0) < (changeNamed(tool) === shape.rows.change ? 1 : 2) &&
         named < 2)
     )
       return [];
@@ -215,6 +137,8 @@ function fitJoin(database: StateDatabase, whole: Candidate, keys: Pairing[]): Fi
       evidence +
       keys.length -
       (link ? 2 : 0) -
+      (isNote ? 8 : 0) -
+      (isKeyWritten ? 4 : 0) -
       (shape.isVague ? 3 : 0);
     return [
       {

@@ -4,7 +4,7 @@ import { keyText } from "../database.ts";
 import { kindOfId } from "../join.ts";
 import { affinity, changeNamed, isIdName, isOwnId } from "../names.ts";
 import type { Candidate } from "./candidate.ts";
-import { shareOf } from "./candidate.ts";
+import { namesLinked, shareOf } from "./candidate.ts";
 import type { Pairing } from "./pairings.ts";
 
 /** A row that only two ids together tell apart, such as a member of a team. */
@@ -38,9 +38,10 @@ export function furtherKeys(candidate: Candidate): Pairing[] {
 /** Arguments that pick one of the key's rows by their value, whatever their name. */
 export function narrowingKeys(candidate: Candidate, taken: readonly Pairing[]): Pairing[] {
   const { table, column, fields, sightings, key } = candidate;
-  const columns = (table.key.length > 1 ? table.key : table.columns).filter(
-    (name) => name !== column && !taken.some((it) => it.column === name),
-  );
+  const columns = [
+    ...(table.key.length > 1 ? table.key : table.columns),
+    ...candidate.linked,
+  ].filter((name) => name !== column && !taken.some((it) => it.column === name));
   const given = fields.filter(
     (field) =>
       field.isArgument &&
@@ -52,6 +53,7 @@ export function narrowingKeys(candidate: Candidate, taken: readonly Pairing[]): 
   if (shareOf(sightings, ({ found, before = found }) => before.length > 1) < 0.3) return [];
   return given.flatMap((field) =>
     columns.flatMap((name) => {
+      if (!table.columns.includes(name) && !namesLinked(candidate, field, name)) return [];
       const counts = sightings.map(({ sample, found, before = found }) => {
         const wanted = keyText(sample.get(field.path));
         return [

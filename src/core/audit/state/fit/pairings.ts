@@ -5,10 +5,11 @@ import type { Json } from "../../../base/json.ts";
 import { type Conditions, SCALES } from "../../contracts/contract.ts";
 import { writePath } from "../../contracts/paths.ts";
 import { amountOf, holds } from "../cells.ts";
+import { linkOf } from "../links.ts";
 import { affinity, isIdName } from "../names.ts";
 import { momentOf } from "../notations.ts";
 import type { Candidate, Field, Written } from "./candidate.ts";
-import { MOST, referenceTo, shareOf } from "./candidate.ts";
+import { MOST, namesLinked, referenceTo, shareOf } from "./candidate.ts";
 
 export interface Pairing {
   field: Field;
@@ -66,6 +67,31 @@ export function pairings(
     const isTaken = ({ field, column }: Pairing) =>
       (field === pairing.field && !isDivisible) || column === pairing.column;
     if (!kept.some(isTaken)) kept.push(pairing);
+  }
+  return kept;
+}
+
+/** A call may name a driver by her badge, where the row holds her id in one of `columns`. */
+export function pairingsThroughLinks(
+  candidate: Candidate,
+  written: readonly Written[],
+  paired: readonly Pairing[],
+  columns: readonly string[],
+): Pairing[] {
+  const { table, linked, fields } = candidate;
+  const kept: Pairing[] = [];
+  for (const name of linked) {
+    const link = linkOf(table, name);
+    const taken = [...paired, ...kept];
+    if (!link || link === candidate.link || !columns.includes(link.own)) continue;
+    if (taken.some(({ column }) => column === link.own || linkOf(table, column) === link)) continue;
+    const naming = fields.filter(
+      (field) =>
+        field.isArgument &&
+        !taken.some((it) => it.field === field) &&
+        namesLinked(candidate, field, name),
+    );
+    kept.push(...pairings(candidate, written, naming, [name]).filter(({ times }) => times === 1));
   }
   return kept;
 }

@@ -4,8 +4,15 @@ import { groupBy } from "../../../base/group-by.ts";
 import { SCALES, TIME_UNITS, type TimeUnit } from "../../contracts/contract.ts";
 import { amountOf, isNear, measureOf } from "../cells.ts";
 import { isIdName } from "../names.ts";
-import { readingsOf, sourceOf } from "../readings.ts";
-import { type Candidate, type Field, MOST, shareOf, type Written } from "./candidate.ts";
+import { sourceOf } from "../readings.ts";
+import {
+  type Candidate,
+  type Field,
+  MOST,
+  readingsBefore,
+  shareOf,
+  type Written,
+} from "./candidate.ts";
 import { formulas } from "./formulas.ts";
 import { type Pairing, pairings } from "./pairings.ts";
 
@@ -31,7 +38,7 @@ export function sums(
   written: readonly Written[],
   columns: readonly string[],
 ): Pairing[] {
-  const { table, fields, key, column: lead, furtherColumns = [] } = candidate;
+  const { table, fields, key } = candidate;
   const amounts = fields.filter(
     (field) =>
       field.isArgument &&
@@ -64,27 +71,28 @@ export function sums(
     const computed = formulas(candidate, alone(written), [column], growthIn());
     if (computed.length > 0) return computed;
     // Where other tools add to the same rows, few sums are right. Two different ones are no chance.
-    return amounts.flatMap((field) =>
-      SCALES.flatMap((times) => {
-        const hits = totals.flatMap(({ sample, rows: [row] }) => {
-          const amount = amountOf(sample.get(field.path)) ?? 0;
-          return row &&
-            Math.abs(amount * times) > 3 &&
-            isNear(growthIn()(row, column), amount * times)
-            ? amount
+    // Small ones may be, unless the column is the only one that changed.
+    const least = columns.length === 1 ? 0 : 3;
+    return unitsOf(column).flatMap((unit) =>
+      amounts.flatMap((field) =>
+        (unit ? [1, -1] : SCALES).flatMap((times) => {
+          const hits = (count: number) =>
+            totals.flatMap(({ sample, rows: [row] }) => {
+              const amount = (amountOf(sample.get(field.path)) ?? 0) * times;
+              const isHit = row && isNear(growthIn(unit)(row, column), amount * count);
+              return isHit && Math.abs(amount) > least ? amount : [];
+            });
+          // A doubled write bears the amount out too.
+          const all = [...hits(1), ...hits(2)];
+          return hits(1).length > 0 && new Set(all).size >= 2 && all.length >= totals.length / 4
+            ? { field: inUnit(field, unit), column, times, weight: 1 }
             : [];
-        });
-        return new Set(hits).size >= Math.max(2, totals.length / 4)
-          ? { field, column, times, weight: 1 }
-          : [];
-      }),
+        }),
+      ),
     );
   };
   const read = totals.slice(0, ROWS_TRIED).flatMap(({ sample, rows: [row, other] }) => {
-    const readings =
-      row && !other
-        ? readingsOf(sample.shown ?? [], Infinity, table, row, [lead, ...furtherColumns])
-        : [];
+    const readings = row && !other ? readingsBefore(candidate, sample, row) : [];
     return row && readings.length > 0 ? { sample, row, readings } : [];
   });
   const byReads = (column: string): Pairing[] =>
