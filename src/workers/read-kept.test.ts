@@ -7,6 +7,7 @@ import { packetAnalysis } from "../core/analyses/packet/analysis.ts";
 import { CheckedPacket } from "../core/analyses/packet/checked-packet.ts";
 import { checkPacket } from "../core/audit/packets/check-packet.ts";
 import { readPacket } from "../core/audit/packets/read-packet.ts";
+import { readPublicKeys } from "../core/audit/packets/signatures/keys.ts";
 import { recordRun } from "../core/audit/runs/run-record.ts";
 import { InputError } from "../core/base/input-error.ts";
 import { writeMarkedJson } from "../core/base/marked-json.ts";
@@ -134,6 +135,22 @@ test("a packet is made of its rows and checked again", async () => {
   expect((await restore(data)).restorations[0].discrepancies).toMatchObject([
     { subject: failed.id },
   ]);
+});
+
+test("a row with an invalid signature confirms nothing once the keys are gone", async () => {
+  const example = (name) => readFileSync(`src/ui/views/examples/release-${name}.json`, "utf8");
+  const [text, keys] = [example("packet"), readPublicKeys(example("keys"))];
+  const check = await checkPacket(readPacket(text), keys);
+  const reported = new CheckedPacket(text, check, [{ path: "keys.json", keys }]).reported();
+  const { sources, restorations } = await restore(
+    investigationOf({
+      analyses: [packetAnalysis.result({ id: "p", path: "p.json", ...reported })],
+    }),
+  );
+  const again = await checkPacket(readPacket(await sources[0].file.text()));
+  expect(again.counts).toEqual(check.counts);
+  expect(restorations[0].discrepancies).toMatchObject([{ subject: "backup-restores" }]);
+  expect(restorations[0].caveats.join()).toContain("1 row of p.json had an invalid signature");
 });
 
 test("an analysis that its view cannot draw is left out by name", async () => {

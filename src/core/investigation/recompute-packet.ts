@@ -1,4 +1,8 @@
-import type { ReportedPacket, RequirementRow } from "../analyses/packet/packet-record.ts";
+import {
+  citedRows,
+  type ReportedPacket,
+  type RequirementRow,
+} from "../analyses/packet/packet-record.ts";
 import { requirementRows } from "../analyses/packet/requirement-rows.ts";
 import { checkPacket } from "../audit/packets/check-packet.ts";
 import { readPacket } from "../audit/packets/read-packet.ts";
@@ -6,12 +10,26 @@ import { groupBy } from "../base/group-by.ts";
 import { plural } from "../base/text.ts";
 import type { Discrepancy } from "./restoration.ts";
 
-/** Each row stays as it was written, so its signature still holds. */
-function packetText({ summary, pieces }: ReportedPacket): string {
-  const { schemaVersion, asOf, requiresSignatures } = summary;
-  const inOrder = pieces.toSorted(
-    (a, b) => Number(a.at.pointer.split("/")[2]) - Number(b.at.pointer.split("/")[2]),
+/** The pointers of the rows that failed against a key. With no key to fail against, they would count. */
+function refusedRows({ summary, requirements }: ReportedPacket): Set<string> {
+  if (summary.keyFiles.length === 0) return new Set();
+  return new Set(
+    requirements.flatMap(({ result, signature, baselineSignature }) =>
+      citedRows(result).filter(
+        (pointer) =>
+          (signature === "invalid" && pointer.startsWith("/observations/")) ||
+          (baselineSignature === "invalid" && pointer.startsWith("/baselines/")),
+      ),
+    ),
   );
+}
+
+/** Each row stays as it was written, so its signature still holds. */
+function packetText({ summary, pieces }: ReportedPacket, leftOut: ReadonlySet<string>): string {
+  const { schemaVersion, asOf, requiresSignatures } = summary;
+  const inOrder = pieces
+    .filter(({ at }) => !leftOut.has(at.pointer))
+    .sort((a, b) => Number(a.at.pointer.split("/")[2]) - Number(b.at.pointer.split("/")[2]));
   const rows = groupBy(inOrder, ({ at }) => at.pointer.split("/")[1]);
   const lists = [
     "requirements",
@@ -33,7 +51,8 @@ function packetText({ summary, pieces }: ReportedPacket): string {
 
 /** Makes a packet of the rows that a report cites, and checks it anew. Throws `InputError`. */
 export async function recomputePacket(claimed: ReportedPacket) {
-  const text = packetText(claimed);
+  const refused = refusedRows(claimed);
+  const text = packetText(claimed, refused);
   const rows = requirementRows(await checkPacket(readPacket(text)));
   const sidesOf = (listed: RequirementRow[]) =>
     new Map(listed.map(({ id, status, reason }) => [id, `${status}: ${reason}`]));
@@ -47,6 +66,8 @@ export async function recomputePacket(claimed: ReportedPacket) {
   const missing = claimed.summary.requirements - rows.length;
   const caveats = [
     missing > 0 && `The report leaves out ${plural(missing, "requirement")} of ${claimed.path}.`,
+    refused.size > 0 &&
+      `${plural(refused.size, "row")} of ${claimed.path} had an invalid signature, and can be read only in the report.`,
     rows.some(({ signature }) => signature === "unverified") &&
       "A report holds no public keys, so no signature is verified until you add them.",
   ].filter((caveat) => caveat !== false);

@@ -16,12 +16,14 @@ export const packetAnalysis = defineAnalysis({
         schemaVersion: z.int(),
         asOf: z.string(),
         requiresSignatures: z.boolean(),
+        keyFiles: z.array(z.object({})),
       }),
       requirements: z.array(
         z.object({
           id: z.string(),
           status: z.enum(["confirmed", "contradicted", "unconfirmed", "unobserved"]),
           reason: z.string(),
+          result: z.object({ cites: z.array(z.object({ at: z.object({ pointer: z.string() }) })) }),
         }),
       ),
       pieces: z.array(
