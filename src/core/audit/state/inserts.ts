@@ -304,7 +304,9 @@ export function judgeInserts(
     return { kind: "missing", clause: id ?? none, rows: found.slice(-3) };
   }
 
-  for (const [at, insert] of inserts.entries()) {
+  // Second copies are claimed first, or a lost call would take one for its own row, miswritten.
+  const ordered = [...inserts.entries()].sort(([, a], [, b]) => Number(!a.own) - Number(!b.own));
+  for (const [at, insert] of ordered) {
     const call = calls[at];
     if (call) call.effect = insert.own ? withRow(insert, insert.own) : withoutRow(insert);
   }

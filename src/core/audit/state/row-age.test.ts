@@ -66,3 +66,9 @@ test("of two refused calls, neither is blamed for the one new row", async () => 
   const outcomes = await outcomesOf(await sqliteFiles(OLD, order(1)), [refused, refused]);
   expect(outcomes).not.toContain("contradicted");
 });
+
+test("a lost call does not hide another run's second copy", async () => {
+  const lost = runOf([calls("create_print", { student: "S-1", copies: 5 })]);
+  const files = await sqliteFiles(OLD, order(1) + order(1));
+  expect(await outcomesOf(files, [lost, ordering(1)])).toEqual(["contradicted", "contradicted"]);
+});

@@ -125,6 +125,18 @@ function toolsCleared(context: Context, column: string, unit?: TimeUnit): Set<st
   return tools;
 }
 
+/** Among small amounts, one doubled 4 and one lost 1 look just like a doubled 3. */
+function isSumOfTwoFaults(gap: number, shares: ReturnType<typeof sharesOf>): boolean {
+  const errors = new Set<string>();
+  const text = (amount: number) => amount.toFixed(4);
+  return shares.some(({ call, amount }) => {
+    const own = isAccepted(call) ? [amount, -amount] : [amount];
+    if (own.some((error) => errors.has(text(gap - error)))) return true;
+    for (const error of own) errors.add(text(error));
+    return false;
+  });
+}
+
 /** A balance shows only the sum of all calls, so a call is blamed only if it alone explains the gap. */
 export function judgeSum(context: Context, own: JoinedCall, row: Row, column: string): Effect {
   const where = `${column} in the row of ${own.table.name} with ${valuesInWords(own.match)}`;
@@ -190,7 +202,8 @@ export function judgeSum(context: Context, own: JoinedCall, row: Row, column: st
   const culprit = suspects.find(({ call }) => !isAccepted(call)) ?? suspects.at(-1);
   const isOneRun = (list: typeof shares) =>
     list.every(({ call }) => call.run === list[0]?.call.run);
-  const isExplained = isRight || (culprit && isOneRun(suspects));
+  const rivals = shares.filter(({ call }) => call.run !== culprit?.call.run);
+  const isExplained = isRight || (culprit && isOneRun(suspects) && !isSumOfTwoFaults(gap, rivals));
   const isCounted = (call: JoinedCall) => isAccepted(call) || call === culprit?.call;
   const isRepeat =
     isCounted(own) && writers.some((other) => repeats(own, other) && isCounted(other));

@@ -81,6 +81,13 @@ test("a sum is joined even if most calls were doubled", async () => {
   expect(outcomes).toEqual([...confirmed(2), ...Array(4).fill("contradicted")]);
 });
 
+test("a gap that two other calls could have left blames and confirms none", async () => {
+  const shared = [4, 1, 3].map((sacks) => runOf([calls("add_feed", { pen: "Barn 9", sacks })]));
+  const fed = `${each(6, (n) => `UPDATE pens SET feed = feed + ${n} WHERE id = ${n}`)} UPDATE pens SET feed = feed + 11 WHERE id = 9`;
+  const { outcomes } = await auditAgainst(await state(true, fed), [...feeding, ...shared]);
+  expect(outcomes).toEqual([...confirmed(6), ...Array(3).fill("unconfirmed")]);
+});
+
 test("a new value that no rule ties to the call's amount confirms nothing", async () => {
   const fed = each(
     5,
