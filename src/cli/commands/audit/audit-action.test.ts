@@ -51,6 +51,7 @@ const VERSION_1 = fixturePath("stored", "baseline-1.json");
 test.each([
   ["today's", () => accept(FLAKY)],
   ["a version 1", async () => VERSION_1],
+  ["a version 2", async () => fixturePath("stored", "baseline-2.json")],
 ])("%s baseline accepts its flaky test, and not 40 failures in another task", async (_, make) => {
   const baseline = await make();
   expect((await against(baseline, { a: FLAKY.replace("0.1s", "0.7s") })).code).toBe(0);
