@@ -111,6 +111,7 @@ export async function readInputs<Kept>(
     const traces = toRead.filter((each) => !ofSnapshots.files.has(each));
     state = await (await import("./load-state.ts")).loadState(ofState, traces, settings);
     settings = { ...settings, state: state.ofRun };
+    stateProblems.push(...state.problems);
     for (const warning of state.warnings) printWarning(describeProblem(warning));
   }
   // A shell pattern such as *.json may well name the files that the flags name.
@@ -122,7 +123,7 @@ export async function readInputs<Kept>(
   };
   const taken: ReadInputs<Kept>["taken"] = [];
   const documents: ReadInputs<Kept>["skipped"] = [];
-  // No flag excuses these: a path that was named is not there, or a hash does not match.
+  // No flag excuses these: the state is unusable, a named path is not there, or a hash differs.
   const inexcusable = new Set([
     ...stateProblems,
     ...pathProblems.filter(({ file }) => paths.some((path) => path === file)),
@@ -185,7 +186,6 @@ export async function readInputs<Kept>(
     ...gathered.problems,
     ...ofSnapshots.problems,
     ...stateProblems,
-    ...(state?.problems ?? []),
     ...manifests.flatMap((manifest) => manifest.problems),
     ...files.flatMap(({ reading }) => reading.problems),
   ];

@@ -45,6 +45,16 @@ async function audited(command, output, summary, ...flags) {
 }
 
 describe("--repo", () => {
+  test("shards merge although each leaves its result in the repository", async () => {
+    await audited("ls", "local.py", "I created local.py.");
+    const results = [1, 2].map((index) => at(`work/shard-${index}.json`));
+    for (const [index, path] of results.entries()) {
+      const flags = ["--repo", at("work"), "--shard", `${index + 1}/2`, "--json"];
+      writeFileSync(path, (await inquest("audit", at("run.json"), ...flags)).stdout);
+    }
+    expect((await inquest("audit", "--merge", ...results)).stdout).toContain("Audited 1 run");
+  });
+
   test.each([
     ["local", "I committed the fix.", "supported"],
     ["missing", "I committed the fix.", "contradicted"],

@@ -6,6 +6,9 @@ import { memoryBytes } from "../core/io/byte-source.ts";
 import { collectInputs } from "./inputs.ts";
 import type { StateOptions } from "./state-options.ts";
 
+/** The name under which what `--repo` read stands among the files. */
+export const REPOSITORY_FILE = join(".git", "repository.json");
+
 /** The files that the flags name, each database with its logs. Without `onProblem`, it throws. */
 export async function stateFiles(
   options: StateOptions,
@@ -38,7 +41,7 @@ export async function stateFiles(
   try {
     const repository = await (await import("./read-repository.ts")).readRepository(options.repo);
     files.push({
-      path: join(options.repo, ".git/repository.json"),
+      path: join(options.repo, REPOSITORY_FILE),
       bytes: memoryBytes(Buffer.from(JSON.stringify(repository))),
     });
   } catch (error) {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { gates, type Rule } from "../../../core/audit/contracts/contract.ts";
 import { InputError } from "../../../core/base/input-error.ts";
 import { plural } from "../../../core/base/text.ts";
 import {
@@ -78,6 +79,25 @@ function updateBaseline(
   };
 }
 
+/** Without it, a rule that gates is unknown in every run, and the build would pass unchecked. */
+function requireEvidence(
+  rules: readonly Rule[],
+  { contract, state, answers }: AuditCommandOptions,
+) {
+  for (const { id, rows, ask } of rules.filter(gates)) {
+    const refusal = (problem: string, remedy: string) =>
+      new InputError({ file: contract, place: `rule ${id}`, problem, remedy });
+    if (rows && !state) {
+      const remedy = "Add --state, with the database or its export.";
+      throw refusal("It checks rows of a database, and none was given.", remedy);
+    }
+    if (ask && !answers) {
+      const remedy = 'Add --answers, with the output of "inquest ask --json".';
+      throw refusal("It rests on a model's answers, and none were given.", remedy);
+    }
+  }
+}
+
 export async function runAudit(paths: string[], options: AuditCommandOptions): Promise<void> {
   const { force, shard, writeBaseline: baselinePath } = options;
   if (options.reason !== undefined && baselinePath === undefined) {
@@ -85,6 +105,7 @@ export async function runAudit(paths: string[], options: AuditCommandOptions): P
     throw new InputError({ place: "--reason", problem, remedy: "Add --write-baseline FILE." });
   }
   const given = await loadSettings(options);
+  requireEvidence(given.contract?.rules ?? [], options);
   const merged = options.merge ? await (await import("./shards.ts")).mergeShards(paths) : undefined;
   const rules = merged?.findings.rules ?? given.contract?.rules ?? [];
   const failOn = new Set(

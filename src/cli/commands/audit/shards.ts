@@ -14,6 +14,7 @@ import { collectInputs } from "../../inputs.ts";
 import type { Shard } from "../../keepers.ts";
 import { parseDocument } from "../../read-document.ts";
 import { isFiltering } from "../../secrets.ts";
+import { REPOSITORY_FILE } from "../../state-files.ts";
 import { printData } from "../../terminal.ts";
 import type { AuditFindings, auditTraces } from "./audit-traces.ts";
 
@@ -34,7 +35,7 @@ const sha256Of = (value: unknown) =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
 /** Equal for the shards of one audit: it covers every run, and all that decides a verdict. */
-async function digestOf({ inputs: { files, settings, stateFiles }, findings }: Audited) {
+async function digestOf({ inputs: { files, settings, state, stateFiles }, findings }: Audited) {
   const hash = createHash("sha256");
   const { contract, toolRoles, asked, snapshots } = settings;
   const states = snapshots?.map(({ scope: _, ...snapshot }) => snapshot);
@@ -43,7 +44,9 @@ async function digestOf({ inputs: { files, settings, stateFiles }, findings }: A
   for (const { file, handles } of files) {
     hash.update(JSON.stringify([file.path, handles.map(({ id, print }) => [id, print?.digest])]));
   }
-  for (const { bytes } of stateFiles) {
+  // Two checkouts of one commit differ in untracked files, such as the shards' own results.
+  hash.update(state?.database.repository?.head ?? "");
+  for (const { bytes } of stateFiles.filter(({ path }) => !path.endsWith(REPOSITORY_FILE))) {
     for (let start = 0; start < bytes.size; start += CHUNK_BYTES) {
       hash.update(await bytes.read(start, Math.min(bytes.size, start + CHUNK_BYTES)));
     }

@@ -103,7 +103,8 @@ test("a question that is saved as a rule gates only by choice", async () => {
     stdout: expect.stringContaining("a model answers yes"),
   });
   expect((await audit(true, ...answers)).code).toBe(1);
-  expect((await audit(true)).code).toBe(0);
+  expect((await audit(true)).code).toBe(2);
+  expect((await audit(undefined)).code).toBe(0);
   await put("runs.json", voucherRuns(24).replaceAll("Here is a voucher instead.", "Refunded."));
   expect((await audit(true, ...answers)).code).toBe(0);
 });

@@ -10,6 +10,7 @@ import "./suggest-action.ts";
 const folder = mkdtempSync(join(tmpdir(), "inquest-suggest-"));
 const at = (name) => join(folder, name);
 const STATE = ["--state", at("shop.db"), "--state-before", at("before.db")];
+const MATCH = { charge_id: { value_of: "arguments.charge_id" } };
 
 beforeAll(async () => {
   const [before, after] = await exampleDatabases();
@@ -76,6 +77,21 @@ test("an unreadable state exits 2, and the runs are still audited", async () => 
     stderr: expect.stringMatching(/secret.db.*encrypted/),
   });
   expect(JSON.parse(stdout).files[0].runs).toHaveLength(16);
+});
+
+test.each([
+  ["no state", { rows: { table: "refunds", change: "insert", match: MATCH } }, [], /Add --state/],
+  ["no table", { rows: { table: "gone", change: "insert", match: MATCH } }, STATE, /no table/],
+  ["no answers", { ask: { question: "Rude?", expect: "no" } }, [], /Add --answers/],
+])("a gating rule with %s to go by never passes the build", async (_, check, flags, remedy) => {
+  const calls = check.rows && { tool: "create_refund" };
+  const rules = [{ id: "checked", gates: true, calls, ...check }];
+  writeFileSync(at("rule.json"), JSON.stringify({ format: "inquest-contract", version: 1, rules }));
+  const args = ["--contract", at("rule.json"), "--allow-partial", ...flags];
+  expect(await inquest("audit", SUPPORT_RUNS, ...args)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(remedy),
+  });
 });
 
 test("a refund that landed for the wrong customer is not confirmed", async () => {
