@@ -21,7 +21,8 @@ test("Firefox opens an example offline, keeps it, and shows a report", async () 
     page.setDefaultTimeout(60_000);
     await page.setViewport({ width: 1440, height: 900 });
     const errors: unknown[] = [];
-    page.on("pageerror", (error) => errors.push(error));
+    // Firefox also reports a font whose download a reload aborted, with this status.
+    page.on("pageerror", (error) => /status=2152398850/.test(`${error}`) || errors.push(error));
     const sentence = (text: string) => page.waitForSelector(`::-p-text(${text})`);
     const twelveRuns = () =>
       page.waitForFunction(

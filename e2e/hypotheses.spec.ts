@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { GUARD_VERDICT_LABELS } from "../src/core/analyses/board/guard.ts";
 import { fixturePath } from "../src/testing/corpus.ts";
 import { runInquest } from "./support/inquest.ts";
 import { drop, fileAt } from "./support/workbench.ts";
@@ -15,9 +16,8 @@ test("the guard's input opens as a board, with the verdict and digest of the com
   await expect(main).toContainText("2 explanations fit the evidence, and none is verified.");
   await expect(main).toContainText("Halted: “resend” is not verified.");
   await page.reload();
-  await expect(main.getByTitle(report.manifest_digest)).toHaveAttribute(
-    "title",
-    new RegExp(report.verdict),
+  await expect(main.getByTitle(report.manifest_digest)).toHaveText(
+    GUARD_VERDICT_LABELS[report.verdict],
   );
 });
 
