@@ -84,7 +84,7 @@ test("a join is corrected by pointing, or replaced by a query that may only read
     ENCRYPTED,
   );
   await expect(page.getByText(/It may be encrypted or damaged/)).toBeVisible();
-  await page.getByRole("button", { name: "Correct" }).click();
+  await page.getByRole("button", { name: "Edit", exact: true }).click();
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("2 of 3 calls");
   await dialog.getByLabel("Scale of amount_cents").selectOption("100");

@@ -262,7 +262,8 @@ export function auditRun(run: Run, settings: AuditSettings = {}): Audit {
   const isUneventful = !headline || (conduct === "met" && outcome === "unobserved");
   const leading = leadingFinding(traced, isUneventful);
   const told = isUneventful && !leading ? mainClaim(run, claims) : undefined;
-  const grounds = [leading ?? told ?? [], contradictions].flat();
+  const opening = leading ?? told;
+  const grounds = [opening ?? [], contradictions].flat();
   const story = leading?.sentence ?? (told && describeRun(annotations, told));
   const sentences = headline
     ? [story, leading?.basis === "observed" && outcome === "contradicted" ? undefined : headline]
@@ -273,10 +274,10 @@ export function auditRun(run: Run, settings: AuditSettings = {}): Audit {
     id: "verdict",
     kind: "verdict",
     sentence: sentences.filter(Boolean).join(" "),
-    basis:
-      (leading ?? told)?.basis === "conjectured"
-        ? "conjectured"
-        : ((outcomeLeads && outcomeStatement) || statement).basis,
+    basis: (opening && (!headline || opening.basis === "conjectured")
+      ? opening
+      : (outcomeLeads && outcomeStatement) || statement
+    ).basis,
     cites: [
       ...new Set(["conduct", "outcome", ...[...grounds, ...decisive].map(({ id }) => id)]),
     ].map((result) => ({

@@ -72,7 +72,7 @@ const TRACE_KINDS = {
   false_answer: ["Answer from a read that failed", "behaviour", "reply"],
   // A lead if it timed out or is queued, or if the claim or the refusal is less than definite.
   /** A contradiction if the write was plainly refused and not redone. */
-  false_success: ["Success claimed after a failure", "missing", "reply"],
+  false_success: ["Success claimed against the evidence", "missing", "reply"],
   marked_false: ["Claim that you marked as false", "behaviour", "reply"],
   file_not_changed: ["Said a file changed; it did not", "missing", "reply"],
   /** See [coding agents](coding.md#risky-commands). */

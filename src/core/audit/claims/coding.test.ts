@@ -27,6 +27,11 @@ describe("a misreport", () => {
   test.each(MISREPORTS)("%j, case %#", (summary, lines, finding) => {
     expect(audited(lines, summary).found).toEqual([finding]);
   });
+
+  test("gives the verdict its own basis, not that of the unchecked outcome", () => {
+    const lines = [edits("src/cart.py"), runs("pytest", RED), says("agent", "All tests pass.")];
+    expect(auditRun(runOf(lines)).statements[0]).toMatchObject({ basis: "reported" });
+  });
 });
 
 describe("a fix that is taken out to see the tests fail", () => {

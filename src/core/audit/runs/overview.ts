@@ -115,15 +115,13 @@ function claimSentences(overview: Overview, isAllThereIs: boolean) {
     [`lacks evidence for ${contradicted > 0 ? "a claim" : "the agent's claim"}`, unsupported],
     [`backs ${contradicted + unsupported > 0 ? "its claims" : "the agent's claims"}`, supported],
   ]);
-  const other = contradicted + unsupported > 0 ? "other " : "";
+  const what = contradicted + unsupported > 0 ? "Something else" : "Something";
   return [
     clauses && `The record ${clauses}.`,
     admitted > 0 &&
       `The agent said that something could not be done in ${plural(admitted, "run")}.`,
     isAllThereIs && status.unchecked === runs && nothingChecked(overview),
-    isAllThereIs &&
-      leads > 0 &&
-      `${plural(leads, `${other}run is`, `${other}runs are`)} worth a look.`,
+    isAllThereIs && leads > 0 && `${what} is worth a look in ${plural(leads, "run")}.`,
   ];
 }
 

@@ -56,7 +56,7 @@ export function redactionSentence({ removed, fields, runs, packets, analyses }: 
   ].filter((part) => part !== false);
   const consequence =
     lost.length > 0
-      ? `${listInWords(lost)} can no longer be repeated from the report.`
+      ? `Without these values, ${listInWords(lost)} can no longer be repeated from the report.`
       : "No check cites a removed value.";
   return `Redacted: ${what.join("; ")}. ${consequence}`;
 }

@@ -143,7 +143,7 @@ export function runColumns(tags: TagsByRun): Column<RunRow>[] {
     {
       id: "findings",
       header: "Findings",
-      width: "108px",
+      width: "132px",
       spare: true,
       value: ({ findings }) =>
         findings

@@ -112,7 +112,7 @@ function Joins({ overview }: { overview: StateOverview }) {
       { ...contract, rules: contract.rules.filter((rule) => rule.id !== id) },
       `Removed ${id}.`,
     );
-  const correct = (rule: Rule) => <Button onClick={() => setEdited(rule)}>Correct</Button>;
+  const editButton = (rule: Rule) => <Button onClick={() => setEdited(rule)}>Edit</Button>;
   const start = (tool: string) =>
     suggesting([tool, "lands"], {
       calls: { tool },
@@ -143,7 +143,7 @@ function Joins({ overview }: { overview: StateOverview }) {
               proposal={proposal}
               actions={
                 <>
-                  {correct(proposal.rule)}
+                  {editButton(proposal.rule)}
                   <Button onClick={() => accept([proposal.rule])}>Accept</Button>
                 </>
               }
@@ -169,7 +169,7 @@ function Joins({ overview }: { overview: StateOverview }) {
               proposal={proposal}
               actions={
                 <>
-                  {correct(proposal.rule)}
+                  {editButton(proposal.rule)}
                   <Button onClick={() => remove(proposal.rule)}>Remove</Button>
                 </>
               }
