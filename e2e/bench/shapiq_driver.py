@@ -1,5 +1,6 @@
 """Reads games as tables of chances. Writes the mean squared error of each estimator on each."""
 
+import importlib.metadata
 import json
 import sys
 import warnings
@@ -59,4 +60,4 @@ warnings.simplefilter("ignore")
 job = json.load(sys.stdin)
 with threadpool_limits(1):
     games = [errors(game, job["budget"], job["repetitions"]) for game in job["games"]]
-json.dump({"version": shapiq.__version__, "games": games}, sys.stdout)
+json.dump({"version": importlib.metadata.version("shapiq"), "games": games}, sys.stdout)

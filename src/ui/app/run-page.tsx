@@ -103,7 +103,9 @@ export default function RunPage({ route }: { route: Route<"run"> }) {
       layout={layout}
       route={route}
       pins={pins}
-      isDismissed={({ id, data }) => Boolean(dismissalOf(record.key, { id, ...data }))}
+      isDismissed={({ id, data: { kind, tool, rule } }) =>
+        Boolean(dismissalOf(record.key, { id, kind, tool, rule }))
+      }
       askWhy={(result) => <AskWhyLink {...{ record, result }} />}
       onToolRole={chooseToolRole}
       onForgetAnswer={(answer) => chooseAnswerMeaning(answer, undefined)}

@@ -26,7 +26,7 @@ export default function Workbench() {
       <main ref={work} tabIndex={-1} className="work">
         <Notices />
         <ErrorBoundary key={route.view}>
-          <Suspense fallback={<p className="view-loading">Loading…</p>}>
+          <Suspense fallback={<p className="view faint view-waiting">Loading…</p>}>
             <Page route={route} />
           </Suspense>
         </ErrorBoundary>

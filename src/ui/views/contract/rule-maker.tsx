@@ -11,12 +11,12 @@ import { SuggestionList } from "./suggestion-list.tsx";
 
 function offerFor({ run, tools, results }: RunRecord, selection: Selection) {
   if ("result" in selection && selection.result === "verdict") {
-    const whole = suggestFromRun(run, tools);
     // A run that went wrong is no model for the others.
     const { conduct, outcome } = verdictOf(results).data;
     const wentWrong =
       conduct === "broken" || outcome === "contradicted" || run.label?.passed === false;
-    return { suggestions: whole.rules.length > 0 && !wentWrong ? [whole] : [], field: undefined };
+    const whole = wentWrong ? undefined : suggestFromRun(run, tools);
+    return { suggestions: whole?.rules.length ? [whole] : [], field: undefined };
   }
   const step = "step" in selection ? run.steps[selection.step] : undefined;
   if (!step || !("step" in selection)) return { suggestions: [], field: undefined };

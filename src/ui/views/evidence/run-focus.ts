@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { byGravity } from "../../../core/audit/runs/overview.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
+import { groupBy } from "../../../core/base/group-by.ts";
 import type { Statement } from "../../../core/model/result.ts";
 import { citedSteps, isUnfed, ofKind, RUN_STATUSES } from "../../../core/model/result.ts";
 import type { StepIndex } from "../../../core/model/run.ts";
@@ -31,15 +32,27 @@ export function selectedClaim(focus: Omit<RunFocus, "onSelect">) {
   return claimFor(focus.record, result.id);
 }
 
-/** Of the claims that one fault makes wrong, the worst and then the fullest. */
-export function claimFor({ results }: RunRecord, finding: string) {
-  return ofKind(results, "claim")
-    .filter(({ data }) => data.finding === finding)
-    .sort(
-      (a, b) =>
-        RUN_STATUSES.indexOf(a.data.status) - RUN_STATUSES.indexOf(b.data.status) ||
-        b.data.quote.length - a.data.quote.length,
-    )[0];
+type ClaimResult = Extract<RunRecord["results"][number], { kind: "claim" }>;
+
+/** A long run has thousands of faults, and each would take a pass over all the results. */
+const claimsByFinding = new WeakMap<RunRecord, Map<string | undefined, ClaimResult[]>>();
+
+/** The claims that one fault makes wrong. */
+export function claimsBehind(record: RunRecord, finding: string): readonly ClaimResult[] {
+  const groups =
+    claimsByFinding.get(record) ??
+    groupBy(ofKind(record.results, "claim"), ({ data }) => data.finding);
+  claimsByFinding.set(record, groups);
+  return groups.get(finding) ?? [];
+}
+
+/** The worst of those, and then the fullest. */
+export function claimFor(record: RunRecord, finding: string): ClaimResult | undefined {
+  return claimsBehind(record, finding).toSorted(
+    (a, b) =>
+      RUN_STATUSES.indexOf(a.data.status) - RUN_STATUSES.indexOf(b.data.status) ||
+      b.data.quote.length - a.data.quote.length,
+  )[0];
 }
 
 /** What can be done about a claim's finding can be done from the claim. */

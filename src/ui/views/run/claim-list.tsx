@@ -13,7 +13,7 @@ import { PagedList } from "../../kit/paged-list.tsx";
 import { Selectable, SelectButton } from "../../kit/selectable.tsx";
 import { CLAIM_MARKS, markOf } from "../../kit/verdict-marks.ts";
 import { plainQuote } from "../evidence/result-card.tsx";
-import { claimFor, type RunFocus, selectedClaim } from "../evidence/run-focus.ts";
+import { claimFor, claimsBehind, type RunFocus, selectedClaim } from "../evidence/run-focus.ts";
 import "./claim-list.css";
 
 const MOST_LINKS = 3;
@@ -67,11 +67,7 @@ function ClaimCard({ claim, focus, isDismissed }: ClaimCardProps) {
   const isSelected =
     selected === claim || (finding !== undefined && selected?.data.finding === finding);
   const mark = markOf(claim);
-  const said = finding
-    ? ofKind(record.results, "claim").flatMap(({ data }) =>
-        data.finding === finding ? data.step : [],
-      )
-    : [step];
+  const said = finding ? claimsBehind(record, finding).map(({ data }) => data.step) : [step];
   const link = (index: StepIndex, name: string) => (
     <button
       key={index}

@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useDeferredValue, useMemo } from "react";
 import type { GraphLayout } from "../../../core/audit/graph/graph-layout.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
 import { verdictOf } from "../../../core/audit/runs/run-row.ts";
+import { SLICE } from "../../../core/base/sliced.ts";
 import { codeInWords } from "../../../core/base/text.ts";
 import { type Pin, pinSelection } from "../../../core/investigation/pins.ts";
 import { ofKind } from "../../../core/model/result.ts";
@@ -73,6 +74,8 @@ function TabContent({ tab, focus, ...props }: RunViewProps & { tab: RunTab; focu
     () => new Set(pins.flatMap((pin) => selectedStep(pinSelection(pin, record.run)) ?? [])),
     [pins, record],
   );
+  // The claims of a long run are drawn first, and its conversation in a task of its own.
+  const isDue = useDeferredValue(true, record.run.steps.length <= SLICE);
   switch (tab) {
     case "conversation": {
       const findings = unclaimedFindings(record);
@@ -91,7 +94,7 @@ function TabContent({ tab, focus, ...props }: RunViewProps & { tab: RunTab; focu
           />
           <ChangeList record={record} onSelect={onSelect} />
           <CheckStrip {...focus} />
-          <ConversationView {...focus} pinned={pinned} hidden={dismissed} />
+          {isDue && <ConversationView {...focus} pinned={pinned} hidden={dismissed} />}
           <ResultSection
             title="Dismissed findings"
             results={findings.filter((each) => dismissed.has(each))}
