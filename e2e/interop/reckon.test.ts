@@ -68,7 +68,7 @@ function generatedRun(seed: number) {
 test("prints what Reckon prints, with its exit code, on generated runs", async () => {
   const runs = Array.from({ length: RUNS }, (_, seed) => generatedRun(seed));
   const folder = await scratchFolder(
-    Object.fromEntries(runs.map((run, seed) => [`${seed}.jsonl`, jsonLines(run)])),
+    Object.fromEntries(runs.map((run, seed) => [`${seed}.jsonl`, jsonLines(...run)])),
   );
   const commands = runs
     .flatMap((run, seed) => {
