@@ -6,10 +6,9 @@ const port = Number(process.env.INQUEST_PORT || 4317);
 const baseURL = `http://127.0.0.1:${port}/`;
 
 /** A newcomer's path: drop, see what is wrong, check it, find why, share. */
-const MAIN_PATH = [
-  ...["unread", "runs", "claims", "changes", "verdict"],
-  ...["state", "contract", "cause-to-fix", "report"],
-].map((name) => `e2e/${name}.spec.ts`);
+const MAIN_PATH = ["unread", "runs", "claims", "state", "cause-to-fix", "report"].map(
+  (name) => `e2e/${name}.spec.ts`,
+);
 
 export default defineConfig({
   testDir: "e2e",
