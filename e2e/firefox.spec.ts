@@ -22,7 +22,10 @@ test("Firefox opens an example offline, keeps it, and shows a report", async () 
     await page.setViewport({ width: 1440, height: 900 });
     const errors: unknown[] = [];
     // Firefox also reports a font whose download a reload aborted, with this status.
-    page.on("pageerror", (error) => /status=2152398850/.test(`${error}`) || errors.push(error));
+    page.on(
+      "pageerror",
+      (error) => /downloadable font.*status=2152398850/.test(`${error}`) || errors.push(error),
+    );
     const sentence = (text: string) => page.waitForSelector(`::-p-text(${text})`);
     const twelveRuns = () =>
       page.waitForFunction(

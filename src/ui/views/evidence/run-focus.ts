@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { byGravity } from "../../../core/audit/runs/overview.ts";
 import type { RunRecord } from "../../../core/audit/runs/run-record.ts";
 import { groupBy } from "../../../core/base/group-by.ts";
-import type { Statement } from "../../../core/model/result.ts";
+import type { ClaimStatement, Statement } from "../../../core/model/result.ts";
 import { citedSteps, isUnfed, ofKind, RUN_STATUSES } from "../../../core/model/result.ts";
 import type { StepIndex } from "../../../core/model/run.ts";
 import type { Selection } from "../../../core/model/selection.ts";
@@ -32,13 +32,11 @@ export function selectedClaim(focus: Omit<RunFocus, "onSelect">) {
   return claimFor(focus.record, result.id);
 }
 
-type ClaimResult = Extract<RunRecord["results"][number], { kind: "claim" }>;
-
 /** A long run has thousands of faults, and each would take a pass over all the results. */
-const claimsByFinding = new WeakMap<RunRecord, Map<string | undefined, ClaimResult[]>>();
+const claimsByFinding = new WeakMap<RunRecord, Map<string | undefined, ClaimStatement[]>>();
 
 /** The claims that one fault makes wrong. */
-export function claimsBehind(record: RunRecord, finding: string): readonly ClaimResult[] {
+export function claimsBehind(record: RunRecord, finding: string): readonly ClaimStatement[] {
   const groups =
     claimsByFinding.get(record) ??
     groupBy(ofKind(record.results, "claim"), ({ data }) => data.finding);
@@ -47,7 +45,7 @@ export function claimsBehind(record: RunRecord, finding: string): readonly Claim
 }
 
 /** The worst of those, and then the fullest. */
-export function claimFor(record: RunRecord, finding: string): ClaimResult | undefined {
+export function claimFor(record: RunRecord, finding: string): ClaimStatement | undefined {
   return claimsBehind(record, finding).toSorted(
     (a, b) =>
       RUN_STATUSES.indexOf(a.data.status) - RUN_STATUSES.indexOf(b.data.status) ||
